@@ -1,0 +1,1 @@
+"""SPD matrices → distances → kernels. Nothing here knows of faces."""

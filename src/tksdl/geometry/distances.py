@@ -1,0 +1,105 @@
+"""Distances between all pairs of SPD matrices, or of sets of them."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tksdl.arrays import Floats, even_slices
+from tksdl.errors import InputError
+from tksdl.geometry.fusion import fuse
+from tksdl.geometry.metrics import Metric, get_metric
+from tksdl.geometry.validation import as_sets
+from tksdl.hardware.threads import for_each
+
+_EMBEDDING_BATCH = 64
+
+
+def pairwise_distances(
+    X: ArrayLike,
+    Y: ArrayLike | None = None,
+    *,
+    metric: str | Metric = "airm",
+    fusion: str | None = "sum_minus_max",
+) -> Floats:
+    """The distance from each element of X to each element of Y.
+
+    Parameters
+    ----------
+    X, Y : SPD matrices (n, d, d), or sets of them (n, parts, d, d). Y defaults to X.
+    metric : "airm" (Eq. 6), "lerm" (Eq. 7), "chol" (Eq. 8), "prmhd" (Eq. 9) or "frob".
+    fusion : how a set's parts combine: "sum_minus_max" (Eq. 5) or "root_sum_square".
+        None keeps them apart.
+
+    Returns
+    -------
+    Distances (len(X), len(Y)), with a last axis of parts if `fusion` is None.
+
+    Examples
+    --------
+    >>> pairwise_distances([np.eye(4)], [np.e * np.eye(4)], metric="airm")
+    array([[2.]])
+    """
+    return Gallery(X, metric).within(fusion) if Y is None else Gallery(Y, metric, "Y").to(X, fusion)
+
+
+class Gallery:
+    """Reference sets, checked and embedded once, to measure against any number of times."""
+
+    def __init__(self, references: ArrayLike, metric: str | Metric, name: str = "X") -> None:
+        self.metric = get_metric(metric)
+        sets = as_sets(references, name)
+        self.set_shape = sets.shape[1:]
+        self.embedded = self._embed(sets)
+
+    def within(self, fusion: str | None) -> Floats:
+        """Distances among the references: exactly symmetric, with zeros on the diagonal."""
+        return self._compare(self.embedded, fusion)
+
+    def to(self, queries: ArrayLike, fusion: str | None) -> Floats:
+        """Distances (queries, references)."""
+        sets = as_sets(queries)
+        if sets.shape[1:] != self.set_shape:
+            raise InputError(
+                f"X has (parts, d, d) = {sets.shape[1:]}, but what it is compared with has "
+                f"{self.set_shape}. Describe both in the same way."
+            )
+        return self._compare(self._embed(sets), fusion)
+
+    def _embed(self, sets: Floats) -> Floats:
+        """Sets (n, parts, d, d) → embeddings (parts, n, ...)."""
+        count, parts = sets.shape[:2]
+        embedded = np.empty((parts, count, *self.metric.embed(sets[:1, 0]).shape[1:]))
+
+        def fill(task: tuple[int, slice]) -> None:
+            part, rows = task
+            embedded[part, rows] = self.metric.embed(sets[rows, part])
+
+        batches = even_slices(count, _EMBEDDING_BATCH)
+        for_each(fill, [(part, rows) for part in range(parts) for rows in batches])
+        return embedded
+
+    def _compare(self, queries: Floats, fusion: str | None) -> Floats:
+        symmetric = queries is self.embedded
+        parts, height, width = len(queries), queries.shape[1], self.embedded.shape[1]
+        distances = np.empty((height, width) if fusion else (height, width, parts))
+
+        def fill(block: tuple[slice, slice]) -> None:
+            rows, columns = block
+            diagonal = symmetric and rows == columns
+            pairs = zip(queries[:, rows], self.embedded[:, columns], strict=True)
+            by_part = np.stack([self.metric.compare(x, y, diagonal) for x, y in pairs])
+            if diagonal:
+                by_part = np.tril(by_part, -1)
+                by_part = by_part + by_part.mT
+            values = fuse(by_part, fusion) if fusion else np.moveaxis(by_part, 0, -1)
+            distances[rows, columns] = values
+            if symmetric and not diagonal:
+                distances[columns, rows] = values.swapaxes(0, 1)
+
+        blocks = [
+            (rows, columns)
+            for rows in even_slices(height, self.metric.block)
+            for columns in even_slices(width, self.metric.block)
+            if not symmetric or columns.start <= rows.start
+        ]
+        for_each(fill, blocks)
+        return distances

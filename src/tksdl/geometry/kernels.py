@@ -1,0 +1,22 @@
+"""Distances → a Gaussian kernel."""
+
+import numpy as np
+
+from tksdl.arrays import Floats
+from tksdl.errors import check_positive
+
+
+def gaussian_kernel(distances: Floats, bandwidth: float) -> Floats:
+    """k = exp(-d² / γ) (Eq. 13)."""
+    return np.exp(np.square(distances) / -bandwidth)
+
+
+def choose_bandwidth(training: Floats, bandwidth: float | None = None, scale: float = 2.0) -> float:
+    """γ as given, or else `scale` x the median positive squared distance in `training` (n, n)."""
+    if bandwidth is not None:
+        check_positive("bandwidth", bandwidth)
+        return float(bandwidth)
+    check_positive("bandwidth_scale", scale)
+    pairs = training[np.tri(len(training), k=-1, dtype=bool) & (training > 0)]
+    # Where all distances are zero, every γ gives the same training kernel.
+    return scale * float(np.median(pairs**2)) if len(pairs) else 1.0

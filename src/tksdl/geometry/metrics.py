@@ -1,0 +1,89 @@
+"""The five metrics. Each embeds a matrix once, and then compares embeddings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tksdl import plugins
+from tksdl.arrays import Floats
+from tksdl.errors import check_choice
+from tksdl.geometry.airm import airm
+from tksdl.geometry.custom import compare_blocks, embed_each
+from tksdl.geometry.euclidean import euclidean
+from tksdl.geometry.prmhd import prmhd
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A distance between SPD matrices, in two steps.
+
+    `embed` maps matrices (n, d, d) to one array each. `compare(x, y, lower_only)` gives the
+    distances between two blocks of at most `block` embeddings. With `lower_only`, x is y and only
+    the lower triangle is read.
+    """
+
+    embed: Callable[[Floats], Floats]
+    compare: Callable[[Floats, Floats, bool], Floats]
+    block: int
+
+    @classmethod
+    def from_embedding(cls, function: Callable[[Floats], ArrayLike]) -> Self:
+        """The Euclidean distance between `function(A)` and `function(B)`, arrays of any shape."""
+        return cls(partial(embed_each, function), euclidean, block=1024)
+
+    @classmethod
+    def from_distance(cls, function: Callable[[Floats, Floats], ArrayLike]) -> Self:
+        """A symmetric `function(X, Y)` from matrices (m, d, d) and (n, d, d) to distances (m, n)."""
+        return cls(np.asarray, partial(compare_blocks, function), block=64)
+
+
+def _lower_columns(matrices: Floats) -> Floats:
+    """Each matrix's lower triangle as a vector, column by column."""
+    size = matrices.shape[-1]
+    columns, rows = np.triu_indices(size)
+    return matrices.reshape(len(matrices), -1).take(rows * size + columns, axis=1)
+
+
+def _half_vectors(symmetric: Floats) -> Floats:
+    """Vectors whose Euclidean distance is the Frobenius distance of the matrices."""
+    columns, rows = np.triu_indices(symmetric.shape[-1])
+    return _lower_columns(symmetric) * np.where(rows == columns, 1, np.sqrt(2))
+
+
+def _logarithms(matrices: Floats) -> Floats:
+    """Log(A), for Eq. 7."""
+    values, vectors = np.linalg.eigh(matrices)
+    return _half_vectors((vectors * np.log(values)[:, None]) @ vectors.mT)
+
+
+def _sigma_sets(matrices: Floats) -> Floats:
+    """The columns of the Cholesky factor, for Eq. 8 and 9."""
+    return _lower_columns(np.linalg.cholesky(matrices))
+
+
+METRICS = {
+    "airm": Metric(np.linalg.cholesky, airm, block=96),
+    "lerm": Metric(_logarithms, euclidean, block=1024),
+    "chol": Metric(_sigma_sets, euclidean, block=1024),
+    "frob": Metric(_half_vectors, euclidean, block=1024),
+    "prmhd": Metric(_sigma_sets, prmhd, block=512),
+}
+
+
+def get_metric(metric: str | Metric) -> Metric:
+    if isinstance(metric, Metric):
+        return metric
+    name = str(metric).lower()
+    check_choice("metric", name, METRICS)
+    return METRICS[name]
+
+
+def configured_metric(name: str, distance: str | None, embedding: str | None) -> str | Metric:
+    """The metric that an entry of a config's `metrics` describes."""
+    if distance:
+        return Metric.from_distance(plugins.load(distance))
+    return Metric.from_embedding(plugins.load(embedding)) if embedding else name

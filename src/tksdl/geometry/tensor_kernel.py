@@ -1,0 +1,62 @@
+"""The tensor kernel as a scikit-learn transformer."""
+
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from tksdl.arrays import Floats
+from tksdl.geometry.distances import Gallery
+from tksdl.geometry.kernels import choose_bandwidth, gaussian_kernel
+from tksdl.geometry.metrics import Metric
+
+
+class TensorKernel(TransformerMixin, BaseEstimator):
+    """Map SPD matrices, or sets of them, to their kernel with the training set (Eq. 13).
+
+    Input is (n, d, d) or (n, parts, d, d). Output is (n, training samples).
+
+    Parameters
+    ----------
+    metric, fusion : as for `pairwise_distances`.
+    bandwidth : the paper's γ, in k = exp(-d² / γ). None learns it from the training set.
+    bandwidth_scale : the learned γ is this x the median squared distance.
+
+    Attributes
+    ----------
+    bandwidth_ : the γ in use.
+    """
+
+    def __init__(
+        self,
+        metric: str | Metric = "prmhd",
+        *,
+        bandwidth: float | None = None,
+        bandwidth_scale: float = 2.0,
+        fusion: str = "sum_minus_max",
+    ) -> None:
+        self.metric = metric
+        self.bandwidth = bandwidth
+        self.bandwidth_scale = bandwidth_scale
+        self.fusion = fusion
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Floats:
+        gallery = Gallery(X, self.metric)
+        distances = gallery.within(self.fusion)
+        self.bandwidth_ = choose_bandwidth(distances, self.bandwidth, self.bandwidth_scale)
+        self.gallery_ = gallery
+        return gaussian_kernel(distances, self.bandwidth_)
+
+    def transform(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return gaussian_kernel(self.gallery_.to(X, self.fusion), self.bandwidth_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
+        return tags

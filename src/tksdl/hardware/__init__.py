@@ -1,0 +1,1 @@
+"""How the numeric code uses the machine: threads, vector registers and compiled code."""
