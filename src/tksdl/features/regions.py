@@ -1,0 +1,55 @@
+"""Rectangles of an image, given as grids."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from tksdl.errors import InputError
+
+PAPER_REGIONS = ("1x1", "1x2", "2x1")  # whole; left, right; top, bottom
+
+
+class Box(NamedTuple):
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+    def holds(self, other: "Box") -> bool:
+        rows = self.top <= other.top and other.bottom <= self.bottom
+        return rows and self.left <= other.left and other.right <= self.right
+
+
+def grid_shapes(regions: Sequence[str]) -> list[tuple[int, int]]:
+    """["4x2", ...] → [(4, 2), ...], as rows and columns."""
+    matches = [re.fullmatch(r"([1-9]\d*) *[xX×] *([1-9]\d*)", str(grid)) for grid in regions]
+    if not matches or not all(matches):
+        raise InputError(f"regions is {regions!r}. Use a list of grids, such as ['1x1', '4x2'].")
+    return [(int(match[1]), int(match[2])) for match in matches if match]
+
+
+def region_boxes(regions: Sequence[str], height: int, width: int) -> list[Box]:
+    """The cells of each grid, row by row."""
+    boxes = []
+    for rows, columns in grid_shapes(regions):
+        if rows > height or columns > width:
+            raise InputError(
+                f"An image of {height} x {width} pixels cannot be cut into {rows}x{columns} "
+                "regions. Use larger images or a coarser grid."
+            )
+        ys = [height * i // rows for i in range(rows + 1)]
+        xs = [width * i // columns for i in range(columns + 1)]
+        boxes += _grid(ys, xs)
+    return boxes
+
+
+def common_cells(boxes: Sequence[Box]) -> list[Box]:
+    """The grid that all the boxes' edges draw. Each box is a union of its cells."""
+    ys = sorted({y for box in boxes for y in (box.top, box.bottom)})
+    xs = sorted({x for box in boxes for x in (box.left, box.right)})
+    return _grid(ys, xs)
+
+
+def _grid(ys: list[int], xs: list[int]) -> list[Box]:
+    return [Box(*rows, *columns) for rows, columns in product(pairwise(ys), pairwise(xs))]
