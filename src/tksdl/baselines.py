@@ -1,0 +1,160 @@
+"""The six representation classifiers that the paper compares with."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from tksdl.arrays import Floats
+from tksdl.errors import InputError, check_choice, check_positive
+from tksdl.geometry.kernels import choose_bandwidth, gaussian_kernel
+from tksdl.learning.labels import ScoringClassifier, one_hot
+from tksdl.learning.representation import Coder, LassoCoder, Representation, RidgeCoder
+
+if TYPE_CHECKING:
+    from tksdl.geometry.metrics import Metric
+
+
+class _OnPixels(ScoringClassifier):
+    """Takes images (n, h, w) or vectors (n, features), and treats each as of unit length."""
+
+    alpha: float
+    _coder: ClassVar[Callable[[Floats, float], Coder]]
+    _gaussian: ClassVar[bool]
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        pixels, labels = validate_data(self, X, y, dtype=np.float64, allow_nd=True)
+        check_positive("alpha", self.alpha)
+        self.classes_, targets = one_hot(labels)
+        self.pixels_ = pixels.reshape(len(pixels), -1)
+        self.lengths_ = _lengths(self.pixels_)
+        cosines = self._cosines(self.pixels_)
+        self.bandwidth_ = choose_bandwidth(_chords(cosines)) if self._gaussian else None
+        self.model_ = Representation(self._kernel(cosines), targets, type(self)._coder, self.alpha)
+        return self
+
+    def class_scores(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self, "model_")
+        pixels = validate_data(self, X, dtype=np.float64, allow_nd=True, reset=False)
+        products = self._kernel(self._cosines(pixels.reshape(len(pixels), -1)))
+        return -self.model_.residuals(products, per_energy=type(self)._coder is RidgeCoder)
+
+    def _cosines(self, pixels: Floats) -> Floats:
+        return pixels @ self.pixels_.T / np.outer(_lengths(pixels), self.lengths_)
+
+    def _kernel(self, cosines: Floats) -> Floats:
+        return gaussian_kernel(_chords(cosines), self.bandwidth_) if self.bandwidth_ else cosines
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = True
+        tags.classifier_tags.poor_score = not self._gaussian  # in the checks' two dimensions
+        return tags
+
+
+def _lengths(rows: Floats) -> Floats:
+    lengths = np.sqrt(np.vecdot(rows, rows))
+    return np.where(lengths > 0, lengths, 1)
+
+
+def _chords(cosines: Floats) -> Floats:
+    """The distances between unit vectors."""
+    return np.sqrt(np.maximum(2 - 2 * cosines, 0))
+
+
+class SRC(_OnPixels):
+    """Sparse representation: a lasso of weight `alpha`, and the least class residual."""
+
+    _coder, _gaussian = LassoCoder, False
+
+    def __init__(self, alpha: float = 0.01) -> None:
+        self.alpha = alpha
+
+
+class KSRC(SRC):
+    """`SRC` under a Gaussian kernel on the pixels."""
+
+    _gaussian = True
+
+
+class CRC(_OnPixels):
+    """Collaborative representation: a ridge of `alpha`, and the least residual over ‖a_c‖²."""
+
+    _coder, _gaussian = RidgeCoder, False
+
+    def __init__(self, alpha: float = 0.01) -> None:
+        self.alpha = alpha
+
+
+class KCRC(CRC):
+    """`CRC` under a Gaussian kernel on the pixels."""
+
+    _gaussian = True
+
+    def __init__(self, alpha: float = 0.001) -> None:
+        self.alpha = alpha
+
+
+class TKCRC(ScoringClassifier):
+    """Collaborative representation under a tensor kernel for each part of a set.
+
+    Parameters
+    ----------
+    metric : as for `pairwise_distances`, with sets as input; or "precomputed", with distances to
+        the training sets as input (samples, training samples, parts).
+    strategy : 1 codes once, under the mean of the parts' kernels. 2 codes each part, and adds the
+        residuals.
+    alpha : the ridge.
+    """
+
+    def __init__(
+        self, metric: "str | Metric" = "prmhd", *, strategy: int = 1, alpha: float = 0.001
+    ) -> None:
+        self.metric = metric
+        self.strategy = strategy
+        self.alpha = alpha
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        check_choice("strategy", self.strategy, (1, 2))
+        check_positive("alpha", self.alpha)
+        check_consistent_length(X, y)
+        self.classes_, targets = one_hot(column_or_1d(y))
+        if self.metric != "precomputed":
+            from tksdl.geometry.distances import Gallery  # Stored distances need no numba.
+
+            self.gallery_ = Gallery(X, self.metric)
+            X = self.gallery_.within(fusion=None)
+        parts = _by_part(X, len(targets))
+        self.bandwidths_ = [choose_bandwidth(part) for part in parts]
+        self.models_ = [
+            Representation(kernel, targets, RidgeCoder, self.alpha)
+            for kernel in self._kernels(parts)
+        ]
+        self.n_features_in_ = len(targets)
+        return self
+
+    def class_scores(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self, "models_")
+        distances = X if self.metric == "precomputed" else self.gallery_.to(X, fusion=None)
+        kernels = self._kernels(_by_part(distances, self.n_features_in_))
+        return -np.sum([m.residuals(k) for m, k in zip(self.models_, kernels, strict=True)], axis=0)
+
+    def _kernels(self, parts: Floats) -> list[Floats]:
+        kernels = [gaussian_kernel(*pair) for pair in zip(parts, self.bandwidths_, strict=True)]
+        return [np.mean(kernels, axis=0)] if self.strategy == 1 else kernels
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
+        tags.input_tags.pairwise = self.metric == "precomputed"
+        return tags
+
+
+def _by_part(distances: ArrayLike, n_train: int) -> Floats:
+    array = np.atleast_3d(check_array(distances, allow_nd=True))
+    if array.ndim != 3 or array.shape[1] != n_train:
+        raise InputError(f"X has shape {array.shape}. Pass distances (samples, {n_train}, parts).")
+    return np.moveaxis(array, -1, 0)

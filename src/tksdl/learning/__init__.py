@@ -1,0 +1,1 @@
+"""Kernels → labels. Nothing here knows of SPD matrices."""

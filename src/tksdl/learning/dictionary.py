@@ -1,0 +1,114 @@
+"""Kernel supervised dictionary learning (Eq. 17-25)."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from tksdl.arrays import Floats
+from tksdl.errors import InputError, check_count, check_positive
+from tksdl.learning.labels import one_hot
+from tksdl.learning.spectrum import Span, positive_span, rounding_noise
+
+_ATOMS_PER_CLASS = 3  # as in the paper's Table 1
+
+
+def learn_atoms(span: Span, targets: Floats, n_atoms: int) -> Floats:
+    """Q that maximises tr(Qᵀ KHLHK Q) with QᵀKQ = I (Eq. 17-18), where L = YᵀY + I.
+
+    With K = ZZᵀ this is an ordinary eigenproblem in Z's coordinates.
+    """
+    roots = np.sqrt(span.values)
+    centred = span.vectors * roots
+    centred -= centred.mean(axis=0)
+    class_sums = targets.T @ centred
+    values, vectors = np.linalg.eigh(class_sums.T @ class_sums + centred.T @ centred)
+    noise = max(rounding_noise(values), rounding_noise(span.values))
+    best = vectors[:, values > noise][:, ::-1][:, :n_atoms]
+    # An eigenvector's sign is arbitrary. Unlike its largest entry, a random projection has no ties.
+    probe = np.random.default_rng(0).standard_normal(len(centred))
+    return (span.vectors / roots) @ (best * np.copysign(1, probe @ centred @ best))
+
+
+def soft_threshold(codes: Floats, threshold: float) -> Floats:
+    """Shrink each code toward zero by half the threshold (Eq. 22)."""
+    return codes - np.clip(codes, -threshold / 2, threshold / 2)
+
+
+class KernelSDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Learn a dictionary whose codes depend most on the labels, and code samples with it.
+
+    `fit` takes a precomputed kernel (n, n). `transform` takes the kernel between other samples and
+    the training ones (m, n), and gives sparse codes (m, atoms).
+
+    Parameters
+    ----------
+    n_atoms : the paper's b. None is three a class. The kernel's rank caps it.
+    sparsity : the paper's λ; Eq. 22 shrinks codes by λ/2. None learns it from the training codes.
+    sparsity_scale : the learned λ is this x the root mean square of the centred training codes.
+
+    Attributes
+    ----------
+    atoms_ : Q, (n, atoms).
+    sparsity_ : the λ in use.
+    smallest_eigenvalue_ : of the training kernel; negative where that is indefinite.
+    """
+
+    def __init__(
+        self,
+        n_atoms: int | None = None,
+        *,
+        sparsity: float | None = None,
+        sparsity_scale: float = 0.1,
+    ) -> None:
+        self.n_atoms = n_atoms
+        self.sparsity = sparsity
+        self.sparsity_scale = sparsity_scale
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self.fit_transform(X, y)
+        return self
+
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Floats:
+        kernel, labels = validate_data(self, X, y, dtype=np.float64)
+        classes, targets = one_hot(labels)
+        n_atoms = _ATOMS_PER_CLASS * len(classes) if self.n_atoms is None else self.n_atoms
+        check_count("n_atoms", n_atoms)
+        check_positive("sparsity_scale", self.sparsity_scale, or_zero=True)
+        if self.sparsity is not None:
+            check_positive("sparsity", self.sparsity, or_zero=True)
+        if kernel.shape[0] != kernel.shape[1]:
+            raise InputError(
+                f"X has shape {kernel.shape}, but a training kernel is square. "
+                "Put TensorKernel, or another kernel, before KernelSDL."
+            )
+
+        span = positive_span(kernel)
+        atoms = learn_atoms(span, targets, n_atoms)
+        if atoms.size == 0:
+            raise InputError(
+                "The kernel cannot tell the training samples apart. "
+                "Check that they differ, and that the bandwidth suits their distances."
+            )
+        codes = kernel @ atoms
+        learned = self.sparsity_scale * float(np.sqrt(codes.var(axis=0).mean()))
+        self.atoms_, self.smallest_eigenvalue_ = atoms, span.smallest
+        self.sparsity_ = learned if self.sparsity is None else self.sparsity
+        return soft_threshold(codes, self.sparsity_)
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """a = S_λ(Qᵀk) (Eq. 25)."""
+        check_is_fitted(self, "atoms_")
+        kernel = validate_data(self, X, dtype=np.float64, reset=False)
+        return soft_threshold(kernel @ self.atoms_, self.sparsity_)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.atoms_.shape[1]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.target_tags.required = True
+        return tags

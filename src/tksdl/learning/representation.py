@@ -1,0 +1,56 @@
+"""The core of all six baselines: code a sample by the training set, then compare residuals."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+from scipy.linalg import inv
+from scipy.sparse import csr_array
+
+from tksdl.arrays import Floats
+
+
+class Coder(Protocol):
+    def __call__(self, products: Floats, /) -> Floats:
+        """Products with the training samples (m, n) → codes (m, n)."""
+
+
+class RidgeCoder:
+    """a = (G + alpha I)⁻¹ k."""
+
+    def __init__(self, gram: Floats, alpha: float) -> None:
+        self.inverse = inv(gram + alpha * np.eye(len(gram)), check_finite=False)
+
+    def __call__(self, products: Floats) -> Floats:
+        return products @ self.inverse
+
+
+class LassoCoder:
+    """The a that minimises ½ ‖y - Xa‖² + alpha ‖a‖₁."""
+
+    def __init__(self, gram: Floats, alpha: float) -> None:
+        self.gram, self.alpha = gram, alpha
+
+    def __call__(self, products: Floats) -> Floats:
+        from tksdl.learning.lasso import lasso  # Only this coder needs numba.
+
+        return lasso(self.gram, products, self.alpha)
+
+
+class Representation:
+    """Training samples of unit length, known by their Gram matrix and one-hot classes."""
+
+    def __init__(
+        self, gram: Floats, targets: Floats, coder: Callable[[Floats, float], Coder], alpha: float
+    ) -> None:
+        self.code = coder(gram, alpha)
+        self.members = csr_array(targets.T)
+        self.within_class = csr_array(gram * (targets @ targets.T))
+
+    def residuals(self, products: Floats, *, per_energy: bool = False) -> Floats:
+        """r_c = 1 - 2 a_cᵀk_c + a_cᵀ K_cc a_c for each class (m, classes), or r_c / ‖a_c‖²."""
+        codes = self.code(products).T
+        residuals = 1 + self.members @ (codes * (self.within_class @ codes - 2 * products.T))
+        if per_energy:
+            residuals /= np.maximum(self.members @ codes**2, 1e-200)
+        return residuals.T
