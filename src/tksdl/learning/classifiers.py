@@ -17,9 +17,3 @@ def svm(svm_c: float) -> Any:
     """A linear SVM on codes that are centred and scaled as the ELM's are."""
     machine = LinearSVC(C=svm_c, class_weight="balanced", dual=False)
     return make_pipeline(StandardScaler(with_std=False), Normalizer(), machine)
-
-
-def seeded(estimator: Any, random_state: Any) -> Any:
-    """Set every `random_state` of an estimator, also those inside a pipeline."""
-    names = [name for name in estimator.get_params() if name.split("__")[-1] == "random_state"]
-    return estimator.set_params(**dict.fromkeys(names, random_state))

@@ -1,0 +1,15 @@
+from .baselines import CRC as CRC
+from .baselines import KCRC as KCRC
+from .baselines import KSRC as KSRC
+from .baselines import SRC as SRC
+from .baselines import TKCRC as TKCRC
+from .datasets.faces import Faces as Faces
+from .datasets.loading import load_dataset as load_dataset
+from .errors import InputError as InputError
+from .features.grcm import GRCM as GRCM
+from .geometry.distances import pairwise_distances as pairwise_distances
+from .geometry.metrics import Metric as Metric
+from .geometry.tensor_kernel import TensorKernel as TensorKernel
+from .learning.dictionary import KernelSDL as KernelSDL
+from .learning.elm import ELMClassifier as ELMClassifier
+from .recognizer import FaceRecognizer as FaceRecognizer

@@ -1,0 +1,96 @@
+"""A run's config. This model alone holds the defaults; config/README.md is written from it."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from tksdl.settings.datasets import Dataset
+from tksdl.settings.methods import METHODS, Method
+from tksdl.settings.metrics import BUILT_IN_METRICS, MetricSettings
+from tksdl.settings.model import (
+    Count,
+    Name,
+    NonNegative,
+    Number,
+    OneOrMore,
+    Positive,
+    Settings,
+    suggest,
+)
+from tksdl.settings.recipes import ANY_METRIC, Recipe
+from tksdl.text import slug
+
+_RESULT_FOLDERS = ("cache", "export", "figures", "logs", "reference", "tables")
+
+
+class Sweeps(Settings):
+    bandwidth: OneOrMore[Positive] | None = None
+    """Values of γ."""
+    bandwidth_scale: OneOrMore[Positive] | None = None
+    """Values of γ, as multiples of the median squared distance."""
+    n_atoms: OneOrMore[Count] | None = None
+    """Values of b."""
+    sparsity: OneOrMore[NonNegative] | None = None
+    """Values of λ."""
+    sparsity_scale: OneOrMore[NonNegative] | None = None
+    """Values of λ, as multiples of the codes' root mean square."""
+    n_hidden: OneOrMore[Count] | None = None
+    """Values of h."""
+
+    @model_validator(mode="after")
+    def _has_values(self) -> Self:
+        if not self.model_dump(exclude_none=True):
+            raise ValueError("List values for a setting, as in `n_atoms: [40, 80]`.")
+        return self
+
+
+class Config(Settings):
+    datasets: OneOrMore[Dataset] = Field(["orl"], validate_default=True)  # type: ignore[list-item]
+    """Each is `orl`, a path, or a mapping of the data set keys."""
+    recipes: OneOrMore[Recipe] = Field(["paper"], validate_default=True)  # type: ignore[list-item]
+    """Each is a built-in recipe's name, or a mapping of the recipe keys."""
+    methods: OneOrMore[Method] = Field(list(METHODS), validate_default=True)  # type: ignore[arg-type]
+    """Each is a method's name, or a mapping of the method keys."""
+    metrics: OneOrMore[MetricSettings] | None = None
+    """Each is a metric's name, or a mapping of the metric keys. `null` is each recipe's own."""
+    train_sizes: Annotated[OneOrMore[Count], AfterValidator(sorted)] = [1, 2, 3, 4, 5]  # noqa: RUF012
+    """Training images a person. The rest are tested."""
+    splits: Count = 50
+    """Random splits for each training size."""
+    seed: Annotated[int, Field(ge=0), Number] = 0
+    """Seeds the splits, the ELMs and the bootstrap."""
+    sweeps: Sweeps = Sweeps(
+        bandwidth_scale=[0.125, 0.5, 2, 8, 32],
+        n_atoms=[10, 20, 40, 80, 120],
+        sparsity_scale=[0, 0.1, 0.25, 0.5, 1],
+        n_hidden=[30, 100, 300, 1000, 3000],
+    )
+    """What the target `sweeps` varies, one setting at a time."""
+    experiment: Name | None = None
+    """A sub-folder of `results` for this run's tables, figures and report. The cache is shared."""
+
+    def metrics_of(self, recipe: Recipe) -> list[MetricSettings]:
+        return self.metrics or recipe.metrics
+
+    def sweep_recipes(self, recipe: Recipe) -> list[tuple[str, Any, Recipe]]:
+        """Each swept setting and value, and the recipe with it. A scale replaces a fixed γ or λ."""
+        return [
+            (key, value, recipe.changed(**{key.removesuffix("_scale"): None} | {key: value}))
+            for key, values in self.sweeps.model_dump(exclude_none=True).items()
+            for value in sorted(values)
+        ]
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.experiment and slug(self.experiment).lower() in _RESULT_FOLDERS:
+            raise ValueError(
+                f"`{self.experiment}` is a folder of `results`. Rename the experiment."
+            )
+        for recipe in self.recipes:
+            known = [
+                *BUILT_IN_METRICS,
+                *(metric.name.lower() for metric in self.metrics_of(recipe)),
+            ]
+            for name in recipe.bandwidth.keys() - {ANY_METRIC, *known}:
+                raise ValueError(f"`bandwidth` names `{name}`, no metric. {suggest(name, known)}")
+        return self

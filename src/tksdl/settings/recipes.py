@@ -1,0 +1,136 @@
+"""A recipe: every setting between an image and its label, grouped by the stage that reads it."""
+
+import math
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator
+
+from tksdl.features.regions import PAPER_REGIONS, grid_shapes
+from tksdl.settings.methods import Method
+from tksdl.settings.metrics import MetricSettings
+from tksdl.settings.model import (
+    AnyCase,
+    Count,
+    Name,
+    NonNegative,
+    OneOrMore,
+    Positive,
+    Settings,
+    lower_case,
+    suggest,
+)
+
+# What each recipe changes in the defaults below.
+RECIPES: dict[str, dict[str, Any]] = {"paper": {}}
+
+ANY_METRIC = "*"
+
+
+def _per_metric(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {lower_case(metric): gamma for metric, gamma in value.items()}
+    return {} if value is None else {ANY_METRIC: value}
+
+
+def _height_and_width(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else (value, value)
+
+
+def _grids(regions: list[str]) -> list[str]:
+    return [f"{rows}x{columns}" for rows, columns in grid_shapes(regions)]
+
+
+class Filters(Settings):
+    n_scales: Count = 5
+    """Gabor scales."""
+    n_orientations: Count = 8
+    """Gabor orientations."""
+    max_frequency: Positive = math.pi / 2
+    """k_max, the finest scale's frequency in radians a pixel."""
+    spacing: Positive = math.sqrt(2)
+    """f, the ratio between neighbouring scales."""
+    sigma: Positive = 2 * math.pi
+    """σ, the envelope's width in radians of the wave."""
+    kernel_size: Annotated[tuple[Count, Count], BeforeValidator(_height_and_width)] = (21, 21)
+    """The filters' side in pixels, or `[height, width]`."""
+
+
+class Regions(Settings):
+    regions: Annotated[OneOrMore[str], AfterValidator(_grids)] = list(PAPER_REGIONS)
+    """Grids as `ROWSxCOLUMNS`; each cell is a region. The default is whole, left, right, top, bottom."""
+    ridge: Positive = 1e-4
+    """Added to each covariance's diagonal."""
+
+
+class Dictionary(Settings):
+    n_atoms: Count | None = None
+    """b, the dictionary's size. `null` is three a person, as in the paper: 120 for ORL."""
+    sparsity: NonNegative | None = None
+    """λ of Eq. 22. `null` learns it from each split's training codes."""
+    sparsity_scale: NonNegative = 0.1
+    """The learned λ is this x the root mean square of the centred training codes."""
+
+
+class Recipe(Dictionary, Regions, Filters):
+    name: Name
+    """Its name in the tables."""
+    base: Annotated[str, AnyCase] = "paper"
+    """The built-in recipe that supplies the keys you leave out."""
+    mirror: bool = False
+    """Whether to train on each image's mirror image too."""
+    metrics: OneOrMore[MetricSettings] = [  # noqa: RUF012  pydantic copies it
+        MetricSettings(name=name) for name in ("prmhd", "airm", "lerm", "chol", "frob")
+    ]
+    """What a run compares unless it sets `metrics`. The first is the one `FaceRecognizer` uses."""
+    fusion: Annotated[Literal["sum_minus_max", "root_sum_square"], AnyCase] = "sum_minus_max"
+    """How the parts' distances combine: `sum_minus_max` (Eq. 5) or `root_sum_square`."""
+    bandwidth: Annotated[dict[str, Positive], BeforeValidator(_per_metric)] = {}  # noqa: RUF012
+    """γ of Eq. 13: one number, or one for each metric, as in `{airm: 490}`. Left out, it is learned
+    from each split's training images."""
+    bandwidth_scale: Positive = 2.0
+    """The learned γ is this x the median squared distance between training images."""
+    classifier: Annotated[Literal["elm", "svm"], AnyCase] = "elm"
+    """What classifies the codes: `elm`, or `svm` for a linear SVM."""
+    n_hidden: Count = 1000
+    """h, the ELM's neurons."""
+    elm_ridge: Positive = 0.1
+    """The ELM's ridge, as a share of the mean squared length of the activations."""
+    draws: Count = 5
+    """ELMs trained on each split. The CRR is their mean."""
+    svm_c: Positive = 1.0
+    """The SVM's C."""
+
+    @classmethod
+    def from_word(cls, word: str) -> dict[str, Any]:
+        return {"name": lower_case(word), "base": word}
+
+    @classmethod
+    def expand(cls, given: dict[str, Any]) -> dict[str, Any]:
+        name = lower_case(str(given.get("name")))
+        base = lower_case(str(given.get("base", name if name in RECIPES else "paper")))
+        if base not in RECIPES:
+            raise ValueError(f"`{base}` is no built-in recipe. {suggest(base, list(RECIPES))}")
+        return {"name": base} | RECIPES[base] | given | {"base": base}
+
+    def changed(self, **settings: Any) -> "Recipe":
+        return Recipe.parse(self.model_dump() | settings, "recipe")
+
+    def section(self, section: type[Settings]) -> dict[str, Any]:
+        """The settings that one stage reads, under its estimator's parameter names."""
+        return self.model_dump(include=set(section.model_fields))
+
+    def kernel(self, metric: str) -> dict[str, Any]:
+        """`TensorKernel`'s parameters, but for the metric."""
+        bandwidth = self.bandwidth.get(metric.lower(), self.bandwidth.get(ANY_METRIC))
+        return self.model_dump(include={"fusion", "bandwidth_scale"}) | {"bandwidth": bandwidth}
+
+    def complete(self, method: Method) -> Method:
+        """The method, with this recipe's classifier if it names none."""
+        if method.estimator:
+            return method
+        keys, draws = {"elm": ({"n_hidden", "elm_ridge"}, self.draws), "svm": ({"svm_c"}, 1)}[
+            self.classifier
+        ]
+        estimator = f"tksdl.learning.classifiers:{self.classifier}"
+        params = self.model_dump(include=keys)
+        return method.model_copy(update={"estimator": estimator, "params": params, "draws": draws})
