@@ -1,0 +1,8 @@
+# ORL with γ, b and h as the paper's Table 1 prints them. docs/method.md says why γ is not the default.
+experiment: table1
+methods: [tksdl]
+recipes:
+  - name: paper
+    bandwidth: {airm: 490, lerm: 8000, chol: 410, prmhd: 2000, frob: 20000}
+    n_atoms: 120
+    n_hidden: 1000

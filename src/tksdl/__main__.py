@@ -1,0 +1,3 @@
+from tksdl.cli import main
+
+main()

@@ -1,0 +1,90 @@
+"""`tksdl run`: start Snakemake on the packaged workflow, then show the result."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from tksdl.errors import InputError
+
+RECEIPT_VARIABLE = "TKSDL_RECEIPT"  # names a file in which the workflow tells us its output folder
+
+
+def run(
+    data: list[str] | None, configfile: list[str] | None, snakemake_arguments: list[str]
+) -> int:
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *snakemake_arguments,
+        "--snakefile",
+        str(snakefile()),
+    ]
+    if configfile:
+        command += ["--configfile", *map(_existing, configfile)]
+    if data:
+        _set_config(command, f"datasets={json.dumps([*map(_anchored, data)], ensure_ascii=False)}")
+    with NamedTemporaryFile("r", encoding="utf-8") as receipt:
+        status = _wait(subprocess.Popen(command, env=os.environ | {RECEIPT_VARIABLE: receipt.name}))
+        if status == 0 and (folder := receipt.read()):
+            _show(Path(os.path.relpath(folder)))
+    return status
+
+
+def snakefile() -> Path:
+    """Inside the package in a wheel, and at the top in a checkout."""
+    package = Path(__file__).parents[1]
+    return (package if (package / "Snakefile").exists() else package.parents[1]) / "Snakefile"
+
+
+def _existing(configfile: str) -> str:
+    if not Path(configfile).is_file():
+        raise InputError(f"{configfile} is not a file. Check the path given to --configfile.")
+    return configfile
+
+
+def _anchored(data: str) -> str:
+    """A path that means the same after Snakemake's --directory."""
+    return data if data.lower() == "orl" else str(Path(data).expanduser().absolute())
+
+
+def _set_config(command: list[str], entry: str) -> None:
+    """Join the user's own --config, since a second one would replace it."""
+    for place, word in reversed(list(enumerate(command))):
+        flag, _, value = word.partition("=")
+        if flag in ("--config", "-C"):
+            command[place : place + 1] = [flag, entry, *filter(None, [value])]
+            return
+    command += ["--config", entry]
+
+
+def _wait(snakemake: "subprocess.Popen[bytes]") -> int:
+    # Ctrl-C reaches Snakemake too, and it needs time to stop its jobs.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
+    status = snakemake.wait()
+    return status if status >= 0 else 128 - status
+
+
+def _show(folder: Path) -> None:
+    """Print the table and the outputs' paths, leaving out what an earlier config made."""
+    since = (folder / "run.json").stat().st_mtime_ns
+
+    def current(pattern: str) -> list[Path]:
+        return [path for path in folder.glob(pattern) if path.stat().st_mtime_ns >= since]
+
+    for summary in current("tables/summary.txt"):
+        print(f"\n{summary.read_text(encoding='utf-8')}")
+    places = {
+        "Tables": {path.parent for path in current("tables/*")},
+        "Figures": {path.parent for path in current("figures/*/*")},
+        "Export": {path.parent for path in current("export/*")},
+        "Report": set(current("report.html")),
+    }
+    for heading, paths in places.items():
+        if paths:
+            print(f"{heading + ':':9}{', '.join(map(str, sorted(paths)))}")

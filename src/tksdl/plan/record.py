@@ -1,0 +1,65 @@
+"""`run.json`: the resolved config and the keys behind the tables and figures beside it.
+
+Every output with a fixed name takes it as an input, and it is rewritten only when it changes. So
+those outputs are rebuilt exactly when something that made them differs.
+"""
+
+import json
+import os
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from tksdl.atomic import replacing
+from tksdl.commands.run import RECEIPT_VARIABLE
+from tksdl.errors import InputError
+from tksdl.plan.experiment import Experiment
+from tksdl.plan.steps import CACHE, RESULTS, code_digest
+
+_REPORTING_STAGES = ("scores", "costs", "tables", "figures", "overview", "export")
+
+
+def run_record(experiment: Experiment, *, executing: bool, scratch: Path) -> Path:
+    """The record, brought up to date. A dry run changes nothing, and gets a newer file instead."""
+    path, text = experiment.folder / "run.json", _text(experiment)
+    if executing:
+        _claim(experiment.folder)
+    if path.exists() and path.read_text(encoding="utf-8") == text:
+        return path
+    if not executing:
+        path = scratch / path.name
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8")
+    return path
+
+
+@cache
+def _text(experiment: Experiment) -> str:
+    record = {
+        "format_version": 1,
+        "config": experiment.config.model_dump(mode="json"),
+        "results": [result.describe() for result in experiment.results],
+        "sweeps": [result.describe() for result in experiment.sweeps],
+        "reporting_code": {
+            stage: code_digest(f"tksdl.stages.{stage}") for stage in _REPORTING_STAGES
+        },
+    }
+    return json.dumps(record, indent=1) + "\n"
+
+
+@cache
+def _claim(folder: Path) -> FileLock:
+    """Hold `results` until this process ends. Unlike Snakemake's lock, this one dies with it."""
+    for needed in (folder, CACHE):
+        needed.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(CACHE / ".lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"Another run is writing {RESULTS.resolve()}. Wait for it, or run in another folder."
+        ) from None
+    if receipt := os.environ.get(RECEIPT_VARIABLE):
+        Path(receipt).write_text(str(folder.resolve()), encoding="utf-8")
+    return lock

@@ -1,0 +1,62 @@
+"""A table as plain text, Markdown, LaTeX or HTML."""
+
+import html
+from collections.abc import Callable
+
+from tabulate import tabulate
+
+from tksdl import text
+from tksdl.reporting.tables import Table
+
+
+def as_text(table: Table) -> str:
+    body = _grid(table, _cells(table, str, "{}"), "simple")
+    return "\n".join([table.caption, "", body, *table.notes])
+
+
+def as_markdown(table: Table) -> str:
+    body = _grid(table, _cells(table, text.markdown, "**{}**"), "pipe")
+    return "\n\n".join([text.markdown(table.caption), body, *map(text.markdown, table.notes)])
+
+
+def as_html(table: Table) -> str:
+    body = _grid(table, _cells(table, html.escape, "<b>{}</b>"), "unsafehtml")
+    caption, *notes = (f"<p>{html.escape(line)}</p>" for line in (table.caption, *table.notes))
+    return "\n".join([caption, body, *notes])
+
+
+def as_latex(table: Table) -> str:
+    """Needs the booktabs package. A table too wide for the page also needs graphicx."""
+    rows = [" & ".join(row) + r" \\" for row in _cells(table, text.latex, r"\textbf{{{}}}")]
+    columns = "l" * table.n_labels + "r" * (len(table.header) - table.n_labels)
+    wide = any(cell.aside for row in table.rows for cell in row)
+    return "\n".join(
+        [
+            r"\begin{table}",
+            r"\centering",
+            rf"\caption{{{text.latex(' '.join([table.caption, *table.notes]))}}}",
+            (r"\resizebox{\linewidth}{!}{" if wide else "") + rf"\begin{{tabular}}{{{columns}}}",
+            r"\toprule",
+            " & ".join(table.header) + r" \\",
+            r"\midrule",
+            *rows,
+            r"\bottomrule",
+            r"\end{tabular}" + ("}" if wide else ""),
+            r"\end{table}",
+        ]
+    )
+
+
+def _cells(table: Table, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+    return [
+        [
+            f"{(bold if best else '{}').format(escape(words))} {aside}".strip()
+            for words, best, aside in row
+        ]
+        for row in table.rows
+    ]
+
+
+def _grid(table: Table, cells: list[list[str]], style: str) -> str:
+    align = ["left"] * table.n_labels + ["right"] * (len(table.header) - table.n_labels)
+    return tabulate(cells, table.header, style, colalign=align, disable_numparse=True)

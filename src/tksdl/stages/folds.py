@@ -1,0 +1,86 @@
+"""What an estimator is fitted on and asked about in each split, for each kind of input."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from time import process_time
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tksdl import store
+from tksdl.arrays import Array, Floats, even_slices
+from tksdl.evaluation.splits import Split
+from tksdl.geometry.kernels import gaussian_kernel
+from tksdl.stages.stored import group_of, read_tiles, training_rows
+
+_BAND_ROWS = 512
+
+
+class Fold(NamedTuple):
+    train: Array
+    test: Array
+    seconds: Floats = np.zeros(2)  # CPU time that went into each of the two
+
+
+def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    start = process_time()
+    return function(*arguments), process_time() - start
+
+
+def pixel_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
+    images = store.read(source[0], "images")
+    pixels = images.reshape(len(images), -1)
+    for split in splits:
+        yield Fold(pixels[split.train].astype(float), pixels[split.test].astype(float))
+
+
+def part_distance_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
+    count = max(store.read_attribute(tile, "rows")[1] for tile in source)
+    by_part = read_tiles(source, np.arange(count), training_rows(splits))
+    for train, test in _cut(by_part, splits):
+        yield Fold(np.moveaxis(train, 0, -1), np.moveaxis(test, 0, -1))
+
+
+def distance_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
+    trained, bands = (
+        training_rows(splits),
+        even_slices(len(store.read(source[0], "names")), _BAND_ROWS),
+    )
+    distances = np.concatenate([store.read(source[0], "distances", b)[:, trained] for b in bands])
+    for train, test in _cut(distances, splits):
+        yield Fold(train, test)
+
+
+def kernel_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
+    stored = zip(
+        *(store.read(source[0], key) for key in ("train_size", "repeat", "bandwidths")), strict=True
+    )
+    bandwidths = {(size, repeat): bandwidth for size, repeat, bandwidth in stored}
+    for split, fold in zip(splits, distance_folds(source, splits), strict=True):
+        bandwidth = bandwidths[split.train_size, split.repeat]
+        train, training = timed(gaussian_kernel, fold.train, bandwidth)
+        test, testing = timed(gaussian_kernel, fold.test, bandwidth)
+        yield Fold(train, test, np.array([training, testing]))
+
+
+def code_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
+    for group in map(group_of, splits):
+        train, test = (store.read(source[0], f"{group}/{side}") for side in ("train", "test"))
+        yield Fold(train, test, store.read_attribute(source[0], "seconds", group))
+
+
+def _cut(distances: Floats, splits: list[Split]) -> Iterator[tuple[Floats, Floats]]:
+    """Each split's rows and columns, from distances (..., all rows, rows that any split trains on)."""
+    trained = training_rows(splits)
+    for split in splits:
+        columns = distances.take(trained.searchsorted(split.train), axis=-1)
+        yield columns.take(split.train, axis=-2), columns.take(split.test, axis=-2)
+
+
+FOLDS = {
+    "pixels": pixel_folds,
+    "part_distances": part_distance_folds,
+    "distances": distance_folds,
+    "kernel": kernel_folds,
+    "codes": code_folds,
+}

@@ -1,0 +1,44 @@
+"""Tiles → fused distances, each split's γ, and the kernel matrix at one of them."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tksdl import store
+from tksdl.arrays import Floats, Indices, even_slices
+from tksdl.geometry.fusion import fuse
+from tksdl.geometry.kernels import choose_bandwidth, gaussian_kernel
+from tksdl.stages.stored import identities, n_variants, read_splits, read_tiles, training_rows
+
+_BAND_ROWS = 512  # The whole matrix may not fit in memory.
+
+
+def write_kernel(tiles: list[Path], splits: Path, kernel: Path, settings: dict[str, Any]) -> None:
+    own, variants = settings["kernel"], n_variants(settings)
+    drawn = read_splits(splits, variants=variants)
+    identity = {key: text.repeat(variants) for key, text in identities(splits).items()}
+    everything, trained = np.arange(len(identity["names"])), training_rows(drawn)
+
+    def fused(rows: Indices, columns: Indices) -> Floats:
+        return fuse(read_tiles(tiles, rows, columns), own["fusion"])
+
+    bands = even_slices(len(trained), _BAND_ROWS)
+    among_trained = np.concatenate([fused(trained[band], trained) for band in bands])
+    places = (trained.searchsorted(split.train) for split in drawn)
+    bandwidths = [
+        choose_bandwidth(
+            among_trained[np.ix_(place, place)], own["bandwidth"], own["bandwidth_scale"]
+        )
+        for place in places
+    ]
+
+    stated, shape = bandwidths[0], (len(everything), len(everything))
+    with store.create(kernel, "kernel", settings, bandwidth=stated) as file:
+        sizes, repeats = [s.train_size for s in drawn], [s.repeat for s in drawn]
+        store.write(file, **identity, train_size=sizes, repeat=repeats, bandwidths=bandwidths)
+        distances = store.reserve(file, "distances", shape, np.float64)
+        matrix = store.reserve(file, "kernel", shape, np.float32)
+        for band in even_slices(len(everything), _BAND_ROWS):
+            distances[band] = values = fused(everything[band], everything)
+            matrix[band] = gaussian_kernel(values, stated)

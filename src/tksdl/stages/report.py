@@ -1,0 +1,13 @@
+"""Have Snakemake write its HTML report on what this run has built."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+
+def write_report(config: Path, page: Path, snakefile: str) -> None:
+    command = [sys.executable, "-m", "snakemake", "tables", "figures", "--snakefile", snakefile]
+    command += ["--configfile", str(config), "--report", str(page)]
+    finished = subprocess.run(command, capture_output=True, text=True, check=False)
+    if finished.returncode:
+        raise ChildProcessError(f"Snakemake could not write the report:\n{finished.stderr}")

@@ -1,0 +1,63 @@
+"""Self-describing, checksummed HDF5 files. results/README.md lists what each kind holds."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tksdl.arrays import Array
+from tksdl.errors import InputError
+
+FORMAT_VERSION = 1
+_CHUNK_BYTES = 2**20
+
+
+def create(path: Path, kind: str, settings: Mapping[str, Any], **attributes: Any) -> h5py.File:
+    """An open file that says what it is and what made it."""
+    # Each file has one writer and is renamed when whole. Locks fail on many cluster file systems.
+    file = h5py.File(path, "w", locking=False)
+    file.attrs.update(kind=kind, format_version=FORMAT_VERSION, settings=json.dumps(settings))
+    file.attrs.update(attributes)
+    return file
+
+
+def reserve(group: h5py.Group, name: str, shape: tuple[int, ...], dtype: Any) -> h5py.Dataset:
+    """A dataset to fill. Without the checksum, a flipped bit would load silently."""
+    row_bytes = int(np.prod(shape[1:])) * np.dtype(dtype).itemsize
+    chunks = (min(shape[0], max(_CHUNK_BYTES // row_bytes, 1)), *shape[1:])
+    return group.create_dataset(name, shape, dtype, chunks=chunks, fletcher32=True)
+
+
+def write(group: h5py.Group, **arrays: ArrayLike) -> None:
+    for name, values in arrays.items():
+        array = np.asarray(values)
+        if array.dtype.kind == "U":  # HDF5 cannot checksum text of variable length.
+            array = np.strings.encode(array, "utf-8")
+            array = array.astype(h5py.string_dtype("utf-8", array.itemsize))
+        reserve(group, name, array.shape, array.dtype)[...] = array
+
+
+def read(path: Path, name: str, where: Any = ()) -> Array:
+    """A dataset, or the slice `where` of it."""
+    with _opened(path) as file:
+        array = file[name][where]
+    return np.strings.decode(array, "utf-8") if array.dtype.kind == "S" else array
+
+
+def read_attribute(path: Path, name: str, group: str = "/") -> Any:
+    with _opened(path) as file:
+        return file[group].attrs[name]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[h5py.File]:
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            yield file
+    except (OSError, KeyError, RuntimeError) as error:
+        raise InputError(f"{path} is damaged ({error}). Delete it and run again.") from None

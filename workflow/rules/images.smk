@@ -1,0 +1,29 @@
+checkpoint images:
+    """Decode a data set. Its size decides how many jobs follow."""
+    output:
+        pixels="results/cache/images/{step}/images.h5",
+        account="results/cache/images/{step}/account.json",
+    log:
+        "results/logs/images/{step}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings,
+    script:
+        "../scripts/images.py"
+
+
+rule splits:
+    """Draw the splits that every method shares."""
+    input:
+        pixels=upstream("images"),
+    output:
+        splits="results/cache/splits/{step}/splits.h5",
+    log:
+        "results/logs/splits/{step}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings,
+    script:
+        "../scripts/splits.py"

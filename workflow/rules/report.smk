@@ -1,0 +1,49 @@
+report: f"{OUT.absolute()}/overview.rst"
+
+
+rule overview:
+    """The report's front page, and the resolved config."""
+    input:
+        record=record,
+        crr=rules.scores.output.crr,
+        differences=rules.scores.output.differences,
+        timing=rules.costs.output.timing,
+        accounts=[f"{step.folder}/account.json" for step in PLAN.images.values()],
+    output:
+        overview=f"{OUT}/overview.rst",
+        config=f"{OUT}/config.json",
+    log:
+        f"{OUT}/logs/overview.log",
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/overview.py"
+
+
+rule report:
+    """Snakemake's own HTML report, in one file."""
+    input:
+        config=rules.overview.output.config,
+        after_outputs=[*rules.tables.input[1:], *all_figures()],
+    output:
+        page=f"{OUT}/report.html",
+    log:
+        f"{OUT}/logs/report.log",
+    conda:
+        ENVIRONMENT
+    params:
+        snakefile=str(ROOT / "Snakefile"),
+    script:
+        "../scripts/report.py"
+
+
+rule prune:
+    """Delete what is cached for settings that no experiment's last run uses."""
+    input:
+        after_record=record,
+    log:
+        "results/logs/prune.log",
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/prune.py"
