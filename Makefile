@@ -27,9 +27,10 @@ $(VENV)/installed: $(LOCK) pyproject.toml
 	touch $@
 
 format: setup
-	$(BIN)/ruff check --fix --quiet .
-	$(BIN)/ruff format .
+	$(BIN)/ruff format --quiet .
 	$(BIN)/snakefmt Snakefile workflow
+	$(BIN)/python -m tksdl.settings.reference config/README.md
+	$(BIN)/ruff check --fix --quiet .
 
 # Refresh results/reference/ from the default run.
 reference: setup

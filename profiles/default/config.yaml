@@ -1,7 +1,6 @@
 cores: all
 scheduler: greedy
 quiet: [rules, host]
-show-failed-logs: true
 # Cache folders are named after their settings and code, so file times need only order the jobs.
 rerun-triggers: [mtime]
 # Snakemake's lock outlives `kill -9`. The workflow takes one that does not.

@@ -1,6 +1,5 @@
 """The six representation classifiers that the paper compares with."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -12,17 +11,17 @@ from tksdl.arrays import Floats
 from tksdl.errors import InputError, check_choice, check_positive
 from tksdl.geometry.kernels import choose_bandwidth, gaussian_kernel
 from tksdl.learning.labels import ScoringClassifier, one_hot
-from tksdl.learning.representation import Coder, LassoCoder, Representation, RidgeCoder
+from tksdl.learning.representation import LassoCoder, Representation, RidgeCoder
 
 if TYPE_CHECKING:
     from tksdl.geometry.metrics import Metric
 
 
 class _OnPixels(ScoringClassifier):
-    """Takes images (n, h, w) or vectors (n, features), and treats each as of unit length."""
+    """Takes images (n, h, w) or vectors (n, features). Either kernel gives them unit length."""
 
     alpha: float
-    _coder: ClassVar[Callable[[Floats, float], Coder]]
+    _sparse: ClassVar[bool]
     _gaussian: ClassVar[bool]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -30,23 +29,30 @@ class _OnPixels(ScoringClassifier):
         check_positive("alpha", self.alpha)
         self.classes_, targets = one_hot(labels)
         self.pixels_ = pixels.reshape(len(pixels), -1)
-        self.lengths_ = _lengths(self.pixels_)
-        cosines = self._cosines(self.pixels_)
-        self.bandwidth_ = choose_bandwidth(_chords(cosines)) if self._gaussian else None
-        self.model_ = Representation(self._kernel(cosines), targets, type(self)._coder, self.alpha)
+        self.norms_ = np.vecdot(self.pixels_, self.pixels_)
+        gram = self._compare(self.pixels_)
+        if self._gaussian:
+            self.bandwidth_ = choose_bandwidth(gram)
+            gram = gaussian_kernel(gram, self.bandwidth_)
+        coder = LassoCoder if self._sparse else RidgeCoder
+        self.model_ = Representation(gram, targets, coder, self.alpha)
         return self
 
     def class_scores(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "model_")
         pixels = validate_data(self, X, dtype=np.float64, allow_nd=True, reset=False)
-        products = self._kernel(self._cosines(pixels.reshape(len(pixels), -1)))
-        return -self.model_.residuals(products, per_energy=type(self)._coder is RidgeCoder)
+        products = self._compare(pixels.reshape(len(pixels), -1))
+        if self._gaussian:
+            products = gaussian_kernel(products, self.bandwidth_)
+        return -self.model_.residuals(products, per_energy=not self._sparse)
 
-    def _cosines(self, pixels: Floats) -> Floats:
-        return pixels @ self.pixels_.T / np.outer(_lengths(pixels), self.lengths_)
-
-    def _kernel(self, cosines: Floats) -> Floats:
-        return gaussian_kernel(_chords(cosines), self.bandwidth_) if self.bandwidth_ else cosines
+    def _compare(self, pixels: Floats) -> Floats:
+        """Distances to the training images for a Gaussian kernel, and otherwise cosines."""
+        products, norms = pixels @ self.pixels_.T, np.vecdot(pixels, pixels)[:, None]
+        if self._gaussian:
+            return np.sqrt(np.maximum(norms + self.norms_ - 2 * products, 0))
+        lengths = np.sqrt(norms * self.norms_)
+        return products / np.where(lengths > 0, lengths, 1)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -55,20 +61,10 @@ class _OnPixels(ScoringClassifier):
         return tags
 
 
-def _lengths(rows: Floats) -> Floats:
-    lengths = np.sqrt(np.vecdot(rows, rows))
-    return np.where(lengths > 0, lengths, 1)
-
-
-def _chords(cosines: Floats) -> Floats:
-    """The distances between unit vectors."""
-    return np.sqrt(np.maximum(2 - 2 * cosines, 0))
-
-
 class SRC(_OnPixels):
     """Sparse representation: a lasso of weight `alpha`, and the least class residual."""
 
-    _coder, _gaussian = LassoCoder, False
+    _sparse, _gaussian = True, False
 
     def __init__(self, alpha: float = 0.01) -> None:
         self.alpha = alpha
@@ -83,7 +79,7 @@ class KSRC(SRC):
 class CRC(_OnPixels):
     """Collaborative representation: a ridge of `alpha`, and the least residual over ‖a_c‖²."""
 
-    _coder, _gaussian = RidgeCoder, False
+    _sparse, _gaussian = False, False
 
     def __init__(self, alpha: float = 0.01) -> None:
         self.alpha = alpha

@@ -15,9 +15,9 @@ from tksdl.features.grcm import GRCM
 from tksdl.features.images import as_images, with_variants
 from tksdl.geometry.metrics import configured_metric
 from tksdl.geometry.tensor_kernel import TensorKernel
-from tksdl.learning.seeding import seeded
 from tksdl.learning.dictionary import KernelSDL
 from tksdl.learning.labels import ScoringClassifier, all_class_scores
+from tksdl.learning.seeding import seeded
 from tksdl.settings.methods import Method
 from tksdl.settings.recipes import Dictionary, Filters, Recipe, Regions
 

@@ -2,10 +2,12 @@
 
 import json
 import sys
+import time
 from functools import cache
 
 from tksdl.errors import InputError
 from tksdl.plan.experiment import SOURCES, Experiment
+from tksdl.plan.failures import causes_since
 from tksdl.plan.pieces import overlap, pieces, span
 from tksdl.plan.record import run_record
 from tksdl.settings.config import Config
@@ -15,9 +17,14 @@ try:
 except InputError as error:
     sys.exit(str(error))
 
+STARTED = time.time()
 OUT = PLAN.folder
 ROOT = Path(str(workflow.current_basedir)).parents[1]
 ENVIRONMENT = str(ROOT / "envs/environment.yaml")
+
+
+onerror:
+    print(causes_since(STARTED, PLAN.folder), file=sys.stderr)
 
 
 wildcard_constraints:

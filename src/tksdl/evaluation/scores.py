@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
         """The correct recognition rate in percent, averaged over each split's draws."""
         return 100 * (self.predicted == self.truth).sum(axis=(1, 2)) / self.tested.sum(axis=(1, 2))
 
-    def by_person(self) -> tuple[Floats, Floats]:
+    def by_person(self) -> tuple[Array, Array]:
         """Right answers and tests of each person who was tested, over all splits."""
         right = np.bincount(self.truth, (self.predicted == self.truth).mean(axis=1).sum(axis=0))
         tests = np.bincount(self.truth, self.tested.mean(axis=1).sum(axis=0))

@@ -159,7 +159,7 @@ def _tridiagonalise(s: Lanes, size: int, vector: Lanes) -> None:
 
 @step
 def _update_and_multiply(s: Lanes, size: int, v: Lanes, w: Lanes, u: Lanes, p: Lanes) -> None:
-    """S -= v wᵀ + w vᵀ and then p = S u, in one pass over the lower triangle, two rows at a time."""
+    """S -= v wᵀ + w vᵀ and then p = S u, in one pass over the lower triangle, by pairs of rows."""
     for i in range(0, size, 2):
         v0, w0, u0, v1, w1, u1 = v[i], w[i], u[i], v[i + 1], w[i + 1], u[i + 1]
         p0 = p1 = filled(s, 0)

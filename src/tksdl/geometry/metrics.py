@@ -37,7 +37,7 @@ class Metric:
 
     @classmethod
     def from_distance(cls, function: Callable[[Floats, Floats], ArrayLike]) -> Self:
-        """A symmetric `function(X, Y)` from matrices (m, d, d) and (n, d, d) to distances (m, n)."""
+        """A symmetric `function(X, Y)` from (m, d, d) and (n, d, d) to distances (m, n)."""
         return cls(np.asarray, partial(compare_blocks, function), block=64)
 
 

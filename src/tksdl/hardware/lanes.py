@@ -23,6 +23,7 @@ from tksdl.hardware.jit import CPU_FEATURES
 Lanes = Any  # For annotations: lanes, and arrays of them, exist in compiled code alone.
 LANES = 8 if "+avx512f" in CPU_FEATURES else 4  # float64 numbers in one register
 _CACHE_LINE = 64
+_built_in: Callable[..., Callable[..., Lanes]] = intrinsic(prefer_literal=True)
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> Floats:
@@ -68,13 +69,13 @@ def _view(array: Any, width: Any, ndim: int, layout: str) -> Any:
     return view(array, width), generate
 
 
-@intrinsic(prefer_literal=True)
+@_built_in
 def packed(_: Any, array: Any, width: Any) -> Any:
     """View an array of shape (..., width) as one of shape (...), holding lanes."""
     return _view(array, width, array.ndim - 1, "C")
 
 
-@intrinsic(prefer_literal=True)
+@_built_in
 def sliding(_: Any, array: Any, width: Any) -> Any:
     """View an array so that element [..., x] is the lanes array[..., x : x + width]."""
     return _view(array, width, array.ndim, "A")
@@ -89,7 +90,7 @@ def _broadcast(context: Any, builder: Any, value: Any, kind: Any, lanes: _LanesT
     return builder.shuffle_vector(first, vector, ir.VectorType(ir.IntType(32), lanes.width)(None))
 
 
-@intrinsic
+@_built_in
 def filled(_: Any, array: Any, number: Any) -> Any:
     """Lanes like the array's, with the number in each."""
 

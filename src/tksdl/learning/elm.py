@@ -20,7 +20,7 @@ def unit_rows(rows: Floats) -> Floats:
 
 
 def ridge_regression(inputs: Floats, targets: Floats, alpha: float) -> Floats:
-    """Solve in the smaller of the two Gram matrices, with a ridge of alpha x HHᵀ's mean diagonal."""
+    """Solve in the smaller Gram matrix, with a ridge of alpha x HHᵀ's mean diagonal."""
     wide = len(inputs) <= inputs.shape[1]
     gram = inputs @ inputs.T if wide else inputs.T @ inputs
     gram[np.diag_indices_from(gram)] += alpha * (np.trace(gram) / len(inputs) or 1)

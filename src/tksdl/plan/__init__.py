@@ -1,1 +1,1 @@
-"""Config → the steps to run and where their files go. Snakemake loads this; it does no numeric work."""
+"""Config → the steps to run and where their files go. It does no numeric work."""

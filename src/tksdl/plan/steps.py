@@ -58,8 +58,8 @@ def code_digest(reference: str) -> str:
         return digest(plugins.source_file(reference).read_bytes().hex())
     sources, waiting = {}, [module]
     while waiting:
-        if (module := waiting.pop()) not in sources and (source := _source(module)):
-            sources[module] = source
+        if (module := waiting.pop()) not in sources and (source := _text(_file_of(module))):
+            sources[module] = source + _text(_file_of(module).with_suffix(".csv"))  # and its data
             for package, names in _IMPORT.findall(source):
                 waiting += [package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
     return digest(sources)
@@ -70,6 +70,5 @@ def _file_of(module: str) -> Path:
 
 
 @cache
-def _source(module: str) -> str | None:
-    file = _file_of(module)
-    return file.read_text(encoding="utf-8") if file.exists() else None
+def _text(file: Path) -> str:
+    return file.read_text(encoding="utf-8") if file.exists() else ""

@@ -30,12 +30,13 @@ def winners(scores: pd.DataFrame, differences: pd.DataFrame) -> list[Finding]:
         best = rows.sort_values("crr", kind="stable").iloc[-1]
         leads = pairs[(pairs.train_size == size) & (pairs[_ROW] == best[_ROW]).all(axis=1)]
         level = leads[leads.low <= 0].sort_values("difference")[_OTHER].itertuples(index=False)
-        rivals = [row_title(*names, recipes=scores.recipe) for names in level]
-        evidence = f"It is clearly ahead of {len(leads) - len(rivals)} of the {counted(len(leads), 'other row')}."
+        rivals = [row_title(names, scores.recipe) for names in level]
+        others = counted(len(leads), "other row")
+        evidence = f"It is clearly ahead of {len(leads) - len(rivals)} of the {others}."
         findings.append(
             Finding(
                 f"Best at {counted(int(best.train_size), 'training image')}",
-                f"{row_title(*best[_ROW], recipes=scores.recipe)}, {best.crr:.2f}% "
+                f"{row_title(best[_ROW], scores.recipe)}, {best.crr:.2f}% "
                 f"(95% interval {best.low:.1f} to {best.high:.1f})",
                 evidence + (f" Level with it: {', '.join(rivals)}." if rivals else ""),
             )

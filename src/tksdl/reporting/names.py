@@ -1,6 +1,7 @@
 """How results are named for a reader."""
 
 from collections.abc import Iterable
+from typing import Any
 
 _TITLES = {"tkcrc1": "TKCRC 1", "tkcrc2": "TKCRC 2"} | {
     name: name.upper()
@@ -20,8 +21,9 @@ def title(name: str) -> str:
     return _TITLES.get(name, name)
 
 
-def row_title(recipe: str, method: str, metric: str, recipes: Iterable[str]) -> str:
-    """As in "TKSDL PRMHD". The recipe is named only where there are several."""
+def row_title(row: Iterable[Any], recipes: Iterable[str] = ()) -> str:
+    """Recipe, method and metric, as in "TKSDL PRMHD". The recipe shows if there are several."""
+    recipe, method, metric = row
     named = f"({recipe})" if recipe and several(recipes) else ""
     return " ".join(filter(None, [title(method), title(metric), named]))
 

@@ -45,15 +45,15 @@ class Sweeps(Settings):
 
 
 class Config(Settings):
-    datasets: OneOrMore[Dataset] = Field(["orl"], validate_default=True)  # type: ignore[list-item]
+    datasets: OneOrMore[Dataset] = Field(["orl"], validate_default=True)
     """Each is `orl`, a path, or a mapping of the data set keys."""
-    recipes: OneOrMore[Recipe] = Field(["paper"], validate_default=True)  # type: ignore[list-item]
+    recipes: OneOrMore[Recipe] = Field(["paper"], validate_default=True)
     """Each is a built-in recipe's name, or a mapping of the recipe keys."""
-    methods: OneOrMore[Method] = Field(list(METHODS), validate_default=True)  # type: ignore[arg-type]
+    methods: OneOrMore[Method] = Field(list(METHODS), validate_default=True)
     """Each is a method's name, or a mapping of the method keys."""
     metrics: OneOrMore[MetricSettings] | None = None
     """Each is a metric's name, or a mapping of the metric keys. `null` is each recipe's own."""
-    train_sizes: Annotated[OneOrMore[Count], AfterValidator(sorted)] = [1, 2, 3, 4, 5]  # noqa: RUF012
+    train_sizes: Annotated[OneOrMore[Count], AfterValidator(sorted)] = [1, 2, 3, 4, 5]
     """Training images a person. The rest are tested."""
     splits: Count = 50
     """Random splits for each training size."""
@@ -68,6 +68,15 @@ class Config(Settings):
     """What the target `sweeps` varies, one setting at a time."""
     experiment: Name | None = None
     """A sub-folder of `results` for this run's tables, figures and report. The cache is shared."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _recipe_keys_are_in_recipes(cls, given: Any) -> Any:
+        for key in Recipe.model_fields.keys() - cls.model_fields.keys():
+            if key in given:
+                example = f"recipes: [{{base: paper, {key}: {given[key]}}}]"
+                raise ValueError(f"`{key}` belongs in a recipe, as in `{example}`.")
+        return given
 
     def metrics_of(self, recipe: Recipe) -> list[MetricSettings]:
         return self.metrics or recipe.metrics

@@ -34,7 +34,7 @@ class Method(Settings):
     that returns a classifier. `null` is the recipe's classifier."""
     input: Annotated[Input, AnyCase]
     """What it is trained on: `pixels`, `part_distances`, `distances`, `kernel` or `codes`."""
-    params: dict[str, Any] = {}  # noqa: RUF012  pydantic copies it
+    params: dict[str, Any] = {}
     """Keyword arguments for `estimator`."""
     draws: Count = 1
     """How often it is trained on each split, each time with another `random_state`."""

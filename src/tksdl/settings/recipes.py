@@ -57,7 +57,8 @@ class Filters(Settings):
 
 class Regions(Settings):
     regions: Annotated[OneOrMore[str], AfterValidator(_grids)] = list(PAPER_REGIONS)
-    """Grids as `ROWSxCOLUMNS`; each cell is a region. The default is whole, left, right, top, bottom."""
+    """Grids as `ROWSxCOLUMNS`; each cell is a region. The default is whole, left, right, top and
+    bottom."""
     ridge: Positive = 1e-4
     """Added to each covariance's diagonal."""
 
@@ -78,13 +79,13 @@ class Recipe(Dictionary, Regions, Filters):
     """The built-in recipe that supplies the keys you leave out."""
     mirror: bool = False
     """Whether to train on each image's mirror image too."""
-    metrics: OneOrMore[MetricSettings] = [  # noqa: RUF012  pydantic copies it
+    metrics: OneOrMore[MetricSettings] = [
         MetricSettings(name=name) for name in ("prmhd", "airm", "lerm", "chol", "frob")
     ]
     """What a run compares unless it sets `metrics`. The first is the one `FaceRecognizer` uses."""
     fusion: Annotated[Literal["sum_minus_max", "root_sum_square"], AnyCase] = "sum_minus_max"
     """How the parts' distances combine: `sum_minus_max` (Eq. 5) or `root_sum_square`."""
-    bandwidth: Annotated[dict[str, Positive], BeforeValidator(_per_metric)] = {}  # noqa: RUF012
+    bandwidth: Annotated[dict[str, Positive], BeforeValidator(_per_metric)] = {}
     """γ of Eq. 13: one number, or one for each metric, as in `{airm: 490}`. Left out, it is learned
     from each split's training images."""
     bandwidth_scale: Positive = 2.0

@@ -57,7 +57,7 @@ def _kernels(kernels: list[Path], results: list[dict[str, Any]]) -> Any:
         _, originals = np.unique(store.read(file, "names"), return_index=True)
         rows = np.sort(originals)[:_MOST_KERNEL_ROWS]
         matrix = store.read(file, "kernel", slice(rows[-1] + 1))[np.ix_(rows, rows)]
-        heading = row_title(names["recipe"], "", names["metric"], recipes)
+        heading = row_title([names["recipe"], "", names["metric"]], recipes)
         shown[heading] = matrix, store.read_attribute(file, "bandwidth")
     return pictures.kernels_figure(shown, names["dataset"])
 
@@ -75,8 +75,9 @@ def _confusions(pixels: Path, predictions: list[Path], result: dict[str, Any]) -
             )
             found[pair] = pictures.Confusion(face, names[image], other, people[person], percent)
     row = result["names"]
-    method = row_title(row["recipe"], row["method"], row["metric"], [])
-    heading = f"{title(row['dataset'])}: commonest mistakes of {method} from {counted(size, 'training image')}"
+    method = row_title([row["recipe"], row["method"], row["metric"]])
+    training = counted(size, "training image")
+    heading = f"{title(row['dataset'])}: commonest mistakes of {method} from {training}"
     return pictures.confusions_figure(list(found.values()), heading)
 
 

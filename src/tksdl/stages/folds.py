@@ -70,7 +70,7 @@ def code_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
 
 
 def _cut(distances: Floats, splits: list[Split]) -> Iterator[tuple[Floats, Floats]]:
-    """Each split's rows and columns, from distances (..., all rows, rows that any split trains on)."""
+    """Each split's blocks of distances (..., all rows, rows that any split trains on)."""
     trained = training_rows(splits)
     for split in splits:
         columns = distances.take(trained.searchsorted(split.train), axis=-1)

@@ -17,8 +17,10 @@ from tksdl.reporting.formats import as_html
 from tksdl.stages.outcomes import read_json
 from tksdl.stages.tables import CLEARLY, find
 
+# Snakemake centres the page, which would put the top of a long one out of reach.
 _STYLE = """<style>
-.prose:has(.tksdl), .prose-sm:has(.tksdl) { max-width: 62rem }
+.h-screen:has(.tksdl) { align-items: flex-start }
+.prose:has(.tksdl) { max-width: 62rem }
 .tksdl td, .tksdl th { padding: 0.1em 0.6em !important; white-space: nowrap }
 </style>"""
 
@@ -64,7 +66,7 @@ def _provenance(config: dict[str, Any], accounts: list[dict[str, Any]]) -> list[
     data = [
         "<li>{}: {:,} images of {} x {} pixels".format(escape(dataset["name"]), *account["shape"])
         + f", {len(account['people']):,} people, {len(account['left_out']):,} files left out. "
-        + f"SHA-256 of the pixels: <code>{account['sha256']}</code></li>"
+        + f"SHA-256 of the pixels: {account['sha256']}</li>"
         for dataset, account in zip(config["datasets"], accounts, strict=True)
     ]
     resolved = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)

@@ -49,7 +49,7 @@ CLEARLY = (
 def find(
     run: dict[str, Any], scores: pd.DataFrame, differences: pd.DataFrame, timing: pd.DataFrame
 ) -> dict[str, list[Finding]]:
-    """Findings by heading. The paper's claims are judged on its own recipe, or else on the first."""
+    """Findings by heading. The paper's claims are judged on its recipe, or else on the first."""
     recipes = [recipe["name"] for recipe in run["config"]["recipes"]]
     recipe, sections = "paper" if "paper" in recipes else recipes[0], {}
     for dataset in scores.dataset.unique():

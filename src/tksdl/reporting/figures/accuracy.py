@@ -48,7 +48,7 @@ def sweeps_figure(scores: pd.DataFrame, dataset: str) -> Figure:
         axes.set(
             xlabel=PARAMETERS[str(parameter)], xscale="log" if rows.value.min() > 0 else "linear"
         )
-        axes.set_title(row_title(*map(str, names), recipes=scores.recipe))
+        axes.set_title(row_title(names, scores.recipe))
         axes.set_xticks(
             sorted(set(rows.value)),
             [f"{value:g}" for value in sorted(set(rows.value))],
@@ -71,7 +71,7 @@ def _family_panels(
     on_pixels = scores.metric == ""
     names = scores[["recipe", "method"]].itertuples(index=False)
     family = pd.Series(
-        [row_title(*row, "", scores.recipe) for row in names], scores.index, dtype=str
+        [row_title([*row, ""], scores.recipe) for row in names], scores.index, dtype=str
     )
     scores = scores.assign(
         family=family.mask(on_pixels, "On pixels"),

@@ -33,7 +33,7 @@ def filters_figure(kernels: Array) -> Figure:
 def responses_figure(image: Array, name: str, responses: Floats, boxes: list[Box]) -> Figure:
     """One face with its regions, above its responses (orientations, scales, h, w)."""
     figure = Figure((6.4, 7.0), layout="constrained")
-    top, bottom = figure.subfigures(2, 1, height_ratios=[1, 3])
+    top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=[1, 3])[:, 0]
     for axes, box in zip(top.subplots(1, len(boxes), squeeze=False)[0], boxes, strict=True):
         _face(axes, image)
         corner, size = (box.left - 0.5, box.top - 0.5), (box.right - box.left, box.bottom - box.top)
@@ -49,7 +49,7 @@ def kernels_figure(kernels: dict[str, tuple[Floats, float]], dataset: str) -> Fi
     figure, grid = panels(len(kernels), 3, (2.6, 2.6))
     for axes, (heading, (matrix, bandwidth)) in zip(grid, kernels.items(), strict=True):
         shown = axes.imshow(matrix, vmin=0, vmax=1, interpolation="antialiased")
-        axes.set_title(f"{heading}, γ = {bandwidth:,.4g}")
+        axes.set_title(f"{heading}, γ = {float(f'{bandwidth:.4g}'):,.12g}")
     figure.colorbar(shown, ax=grid, shrink=0.6, label="k")
     figure.suptitle(f"{title(dataset)}: the kernel between the first {len(matrix)} images")
     return figure

@@ -22,13 +22,15 @@ def timing_figure(timing: pd.DataFrame, dataset: str) -> Figure:
     figure, (axes,) = panels(1, 1, (max(1.2 * len(rows), 6.4), 3.2))
     places = np.arange(len(rows))
     for offset, (stage, (label, colour, hatch)) in enumerate(_STAGES.items(), start=-1):
-        look = {"color": colour, "hatch": hatch, "edgecolor": "white", "label": label}
-        bars = axes.bar(places + 0.28 * offset, rows[stage], 0.28, **look)
-        axes.bar_label(bars, [f"{float(f'{s:.2g}'):g}" for s in rows[stage]], fontsize=7, padding=2)
+        left = places + 0.28 * offset
+        bars = axes.bar(
+            left, 1000 * rows[stage], 0.28, color=colour, hatch=hatch, ec="white", label=label
+        )
+        axes.bar_label(bars, fmt=lambda ms: f"{float(f'{ms:.2g}'):,g}", fontsize=7, padding=2)
     names = rows.metric.map(title) + ("\n" + rows.recipe if several(rows.recipe) else "")
     axes.set_xticks(places, names)
-    axes.set(yscale="log", ylabel="CPU time (s)")
-    axes.yaxis.set_major_formatter("{x:g}")
+    axes.set(yscale="log", ylabel="CPU time (ms)")
+    axes.yaxis.set_major_formatter("{x:,g}")
     axes.yaxis.set_minor_formatter("")
     axes.margins(y=0.15)
     axes.grid(axis="y")

@@ -1,0 +1,103 @@
+"""Inputs and drivers that several test files share."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from tksdl import load_dataset
+
+ROOT = Path(__file__).parents[1]
+METRICS = ["airm", "lerm", "chol", "prmhd", "frob"]
+
+
+def random_spd(count, size, condition=100.0, seed=0):
+    """Matrices whose condition number is exactly `condition`, if they have two rows or more."""
+    random = np.random.default_rng(seed)
+    bases = np.linalg.qr(random.normal(size=(count, size, size)))[0]
+    powers = random.random((count, size))
+    if size > 1:
+        powers[:, :2] = 0, 1
+    matrices = (bases * condition ** powers[:, None]) @ bases.mT
+    return (matrices + matrices.mT) / 2
+
+
+@cache
+def orl_faces():
+    """ORL as (person, shot, height, width)."""
+    return load_dataset("orl").images.reshape(40, 10, 112, 92)
+
+
+def save(image, path, **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(path, **options)
+    return path
+
+
+def write_people(folder, people=6, shots=4, names=None):
+    """Small ORL faces, in a sub-folder for each person."""
+    for person, name in enumerate(names or [f"p{i}" for i in range(people)]):
+        for shot in range(shots):
+            save(orl_faces()[person, shot, ::3, ::3], folder / name / f"{shot}.png")
+    return folder
+
+
+def code_blocks(document, language):
+    text = (ROOT / document).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def execute(command, folder, *, succeeds=True, environment=None):
+    done = subprocess.run(
+        [str(word) for word in command],
+        cwd=folder,
+        env=os.environ | (environment or {}),
+        capture_output=True,
+        text=True,
+        timeout=900,
+        check=False,
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+    assert "Traceback" not in done.stdout + done.stderr, done.stdout + done.stderr
+    return done
+
+
+def tksdl(folder, *arguments, **options):
+    return execute([sys.executable, "-m", "tksdl", *arguments], folder, **options)
+
+
+class Project:
+    """A working folder with a config, in which to run the workflow."""
+
+    def __init__(self, folder, **config):
+        self.folder, self.results, self.environment = folder, folder / "results", {}
+        small = {"datasets": ["faces"], "recipes": ["paper"], "train_sizes": [1, 2], "splits": 3}
+        self.config = small | {"methods": ["tksdl"], "metrics": ["prmhd"]} | config
+
+    def run(self, *arguments, succeeds=True, **changes):
+        (self.folder / "config.json").write_text(json.dumps(self.config | changes))
+        arguments = ["run", *arguments, "--configfile", "config.json"]
+        return tksdl(self.folder, *arguments, succeeds=succeeds, environment=self.environment)
+
+    def jobs(self, *arguments, **changes):
+        """How many jobs of each rule a run took."""
+        done = self.run(*arguments, **changes)
+        return Counter(
+            re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", done.stderr + done.stdout)
+        )
+
+    def table(self, name="tables/crr.csv"):
+        return pd.read_csv(self.results / name, keep_default_na=False)
+
+    def stored(self, stage, row=-1):
+        """The files of a stage behind one row of the last run."""
+        result = json.loads((self.results / "run.json").read_text())["results"][row]
+        return sorted((self.folder / result["folders"][stage]).glob("*.h5"))

@@ -1,0 +1,134 @@
+"""The scikit-learn contract, and the recogniser as a whole."""
+
+import pickle
+import sys
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
+from support import METRICS, code_blocks, execute, random_spd
+from threadpoolctl import threadpool_limits
+
+from tksdl import (
+    CRC,
+    GRCM,
+    KCRC,
+    KSRC,
+    SRC,
+    TKCRC,
+    ELMClassifier,
+    FaceRecognizer,
+    KernelSDL,
+    TensorKernel,
+)
+
+
+@estimator_checks.parametrize_with_checks(
+    [KernelSDL(), ELMClassifier(50), SRC(), KSRC(), CRC(), KCRC()]
+)
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("estimator", [GRCM(), TensorKernel(), TKCRC(), FaceRecognizer()], ids=repr)
+@pytest.mark.parametrize(
+    "check",
+    [
+        "check_estimator_cloneable",
+        "check_get_params_invariance",
+        "check_no_attributes_set_in_init",
+        "check_parameters_default_constructible",
+        "check_set_params",
+    ],
+)
+def test_estimator_checks_that_need_no_table_as_input(estimator, check):
+    getattr(estimator_checks, check)(type(estimator).__name__, estimator)
+
+
+def paper_pipeline(metric="prmhd"):
+    return make_pipeline(GRCM(), TensorKernel(metric), KernelSDL(), ELMClassifier(random_state=0))
+
+
+def test_the_paper_recipe_is_the_estimators_defaults(orl):
+    train, test = (orl.images[:100:5], orl.labels[:100:5]), orl.images[1:100:5]
+    recognizer = FaceRecognizer("paper", random_state=0).fit(*train)
+    expected = paper_pipeline().fit(*train).decision_function(test)
+    np.testing.assert_array_equal(recognizer.decision_function(test), expected)
+
+
+@pytest.mark.parametrize(
+    ("model", "grid"),
+    [
+        (paper_pipeline(), {"elmclassifier__n_hidden": [1, 300]}),
+        (FaceRecognizer("paper", random_state=0), {"n_hidden": [1, 300]}),
+    ],
+)
+def test_grid_search_clone_and_pickle(orl, model, grid):
+    search = GridSearchCV(clone(model), grid, cv=2).fit(orl.images[:60], orl.labels[:60])
+    assert list(search.best_params_.values()) == [300]
+    restored = pickle.loads(pickle.dumps(search.best_estimator_))
+    others = orl.images[60:70]
+    np.testing.assert_array_equal(
+        restored.decision_function(others), search.decision_function(others)
+    )
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_an_answer_depends_on_neither_other_test_images_nor_threads(orl, metric):
+    def answers(images, threads):
+        with threadpool_limits(threads):
+            model = FaceRecognizer("paper", metric, random_state=0).fit(
+                orl.images[::10], orl.labels[::10]
+            )
+            return model.decision_function(images)
+
+    test = orl.images[1::10]
+    changed = np.concatenate([np.zeros_like(test[:1]), test[1:]])
+    expected = answers(test, 1)
+    np.testing.assert_array_equal(answers(changed, 1)[1:], expected[1:])
+    np.testing.assert_allclose(answers(test[5:6], 2), expected[5:6], atol=1e-9)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_the_scale_of_the_matrices_changes_nothing(metric):
+    X, labels = random_spd(40, 6), np.arange(30) % 3
+    scores = [
+        paper_pipeline(metric)[1:].fit(scale * X[:30], labels).decision_function(scale * X[30:])
+        for scale in (1, 1e-12)
+    ]
+    np.testing.assert_allclose(*scores, atol=1e-7)
+
+
+def test_the_spd_guide_runs_without_the_workflows_libraries(tmp_path):
+    checks = (
+        "import sys\n"
+        "assert not {'snakemake', 'h5py', 'matplotlib'} & set(sys.modules)\n"
+        "assert scores.mean() > 0.9\n"
+        "assert (cross_val_score(model, 1e-12 * covariances, labels) == scores).all()\n"
+    )
+    execute(
+        [sys.executable, "-c", "\n".join([*code_blocks("docs/spd.md", "python"), checks])], tmp_path
+    )
+
+
+@pytest.mark.parametrize("classifier", ["elm", "svm"])
+@pytest.mark.parametrize("people", [2, 10])
+def test_a_recipe_chooses_its_classifier(orl, classifier, people):
+    images, labels = orl.images[: 10 * people], orl.labels[: 10 * people]
+    model = FaceRecognizer({"base": "paper", "classifier": classifier}, random_state=0)
+    model.fit(images[::5], labels[::5])
+    assert ("LinearSVC" in repr(model.pipeline_[-1])) == (classifier == "svm")
+    assert model.score(images[1::5], labels[1::5]) >= 0.9
+
+
+def test_misuse_is_named(orl):
+    with pytest.raises(NotFittedError):
+        FaceRecognizer().predict(orl.images[:1])
+    with pytest.raises(ValueError, match="Did you mean `prmhd`"):
+        FaceRecognizer(metric="prmdh").fit(orl.images[:20], orl.labels[:20])
+    with pytest.raises(ValueError, match="inconsistent numbers"):
+        FaceRecognizer().fit(orl.images[:20], orl.labels[:19])
