@@ -14,7 +14,6 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        record,
         rules.tables.input,
         rules.figures.input,
         rules.report.output,

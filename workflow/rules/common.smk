@@ -9,7 +9,7 @@ from tksdl.errors import InputError
 from tksdl.plan.experiment import SOURCES, Experiment
 from tksdl.plan.failures import causes_since
 from tksdl.plan.pieces import overlap, pieces, span
-from tksdl.plan.record import run_record
+from tksdl.plan.request import current_request
 from tksdl.settings.config import Config
 
 try:
@@ -19,6 +19,7 @@ except InputError as error:
 
 STARTED = time.time()
 OUT = PLAN.folder
+RECORD = f"{OUT}/run.json"
 ROOT = Path(str(workflow.current_basedir)).parents[1]
 ENVIRONMENT = str(ROOT / "envs/environment.yaml")
 
@@ -35,10 +36,10 @@ wildcard_constraints:
     repeats=r"\d+-\d+",
 
 
-def record(wildcards):
+def request(wildcards):
     executing = workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun
     try:
-        return run_record(PLAN, executing=bool(executing), scratch=workflow.snakemake_tmp_dir)
+        return current_request(PLAN, executing=bool(executing), scratch=workflow.snakemake_tmp_dir)
     except InputError as error:
         sys.exit(str(error))
 

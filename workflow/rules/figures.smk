@@ -19,7 +19,7 @@ for name in FIGURES:
             f"{name}_figure"
         input:
             **FIGURES[name].get("input", {}),
-            after_record=record,
+            after_record=RECORD,
         output:
             **figure(name),
         log:
@@ -36,13 +36,11 @@ for name in FIGURES:
 rule figures:
     """All figures."""
     input:
-        record,
         all_figures(),
 
 
 rule sweeps:
     """The tables and curves of the parameter studies."""
     input:
-        record,
         rules.typeset_sweeps.output,
         all_figures(["sweeps"]),

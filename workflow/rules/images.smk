@@ -27,3 +27,20 @@ rule splits:
         settings=settings,
     script:
         "../scripts/splits.py"
+
+
+# Snakemake never finds a job out of date while it waits for a checkpoint. This one does not wait,
+# and every output with a fixed name follows it.
+rule record:
+    """What this run was asked for, and on which data."""
+    input:
+        request=request,
+        accounts=[f"{step.folder}/account.json" for step in PLAN.images.values()],
+    output:
+        record=RECORD,
+    log:
+        f"{OUT}/logs/record.log",
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/record.py"

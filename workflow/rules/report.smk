@@ -4,11 +4,10 @@ report: f"{OUT.absolute()}/overview.rst"
 rule overview:
     """The report's front page, and the resolved config."""
     input:
-        record=record,
+        record=RECORD,
         crr=rules.scores.output.crr,
         differences=rules.scores.output.differences,
         timing=rules.costs.output.timing,
-        accounts=[f"{step.folder}/account.json" for step in PLAN.images.values()],
     output:
         overview=f"{OUT}/overview.rst",
         config=f"{OUT}/config.json",
@@ -24,7 +23,7 @@ rule report:
     """Snakemake's own HTML report, in one file."""
     input:
         config=rules.overview.output.config,
-        after_outputs=[*rules.tables.input[1:], *all_figures()],
+        after_outputs=[*rules.tables.input, *rules.figures.input],
     output:
         page=f"{OUT}/report.html",
     log:
@@ -40,7 +39,7 @@ rule report:
 rule prune:
     """Delete what is cached for settings that no experiment's last run uses."""
     input:
-        after_record=record,
+        after_record=RECORD,
     log:
         "results/logs/prune.log",
     conda:

@@ -1,7 +1,7 @@
 rule scores:
     """CRR with intervals, paired differences and cumulative match."""
     input:
-        record=record,
+        record=RECORD,
         predictions=outputs_of("predictions"),
     output:
         crr=table("crr.csv"),
@@ -18,7 +18,7 @@ rule scores:
 rule costs:
     """CPU time by stage, and what the dictionaries were like."""
     input:
-        record=record,
+        record=RECORD,
         tiles=outputs_of("distances"),
         kernels=outputs_of("kernel"),
         codes=outputs_of("codes"),
@@ -37,7 +37,7 @@ rule costs:
 rule typeset:
     """The scores in the paper's layout."""
     input:
-        record=record,
+        record=RECORD,
         crr=rules.scores.output.crr,
     output:
         summary=f"{OUT}/tables/summary.txt",
@@ -58,7 +58,7 @@ rule typeset:
 rule findings:
     """Which method wins, and which of the paper's claims hold."""
     input:
-        record=record,
+        record=RECORD,
         crr=rules.scores.output.crr,
         differences=rules.scores.output.differences,
         timing=rules.costs.output.timing,
@@ -75,7 +75,6 @@ rule findings:
 rule tables:
     """All tables, and no figures."""
     input:
-        record,
         rules.scores.output,
         rules.costs.output,
         rules.typeset.output,
@@ -85,7 +84,7 @@ rule tables:
 rule sweep_scores:
     """CRR for each value under `sweeps`."""
     input:
-        record=record,
+        record=RECORD,
         predictions=outputs_of("predictions", PLAN.sweeps),
     output:
         crr=f"{OUT}/tables/sweeps.csv",
@@ -99,7 +98,7 @@ rule sweep_scores:
 
 use rule typeset as typeset_sweeps with:
     input:
-        record=record,
+        record=RECORD,
         crr=rules.sweep_scores.output.crr,
     output:
         summary=f"{OUT}/tables/sweeps.txt",
@@ -112,7 +111,7 @@ use rule typeset as typeset_sweeps with:
 rule export:
     """Splits and predictions as CSV."""
     input:
-        record=record,
+        record=RECORD,
         predictions=outputs_of("predictions"),
     output:
         splits=f"{OUT}/export/splits.csv",

@@ -34,7 +34,7 @@ class View(NamedTuple):
 
 
 def _if_published(show: Callable[[Any], str]) -> Callable[[Any], str]:
-    return lambda score: "" if pd.isna(score.published) else show(score)
+    return lambda score: "" if pd.isna(getattr(score, "published", None)) else show(score)
 
 
 PLAIN = View("", lambda _: "")

@@ -30,7 +30,6 @@ def write_overview(
     crr: Path,
     differences: Path,
     timing: Path,
-    accounts: list[Path],
     overview: Path,
     config: Path,
 ) -> None:
@@ -46,7 +45,7 @@ def write_overview(
     for view in (tables.INTERVALS, tables.DIFFERENCES):
         shown = scores if view is tables.INTERVALS else scores.dropna(subset="published")
         page += map(as_html, tables.crr_tables(shown, view, run["config"]["train_sizes"]))
-    page += _provenance(run["config"], [read_json(account) for account in accounts])
+    page += _provenance(run["config"], run["data"])
 
     # Snakemake treats this file as a Jinja template, so users' braces must not reach it.
     body = "\n".join(page).replace("{", "&#123;")
@@ -55,7 +54,7 @@ def write_overview(
     config.write_text(json.dumps(run["config"], indent=1) + "\n", encoding="utf-8")
 
 
-def _provenance(config: dict[str, Any], accounts: list[dict[str, Any]]) -> list[str]:
+def _provenance(config: dict[str, Any], accounts: dict[str, Any]) -> list[str]:
     needed = [
         re.split(r"[^\w-]", line)[0] for line in requires("tksdl") or [] if "extra ==" not in line
     ]
@@ -64,10 +63,10 @@ def _provenance(config: dict[str, Any], accounts: list[dict[str, Any]]) -> list[
         *(f"{name} {version(name)}" for name in ["tksdl", *needed]),
     ]
     data = [
-        "<li>{}: {:,} images of {} x {} pixels".format(escape(dataset["name"]), *account["shape"])
+        "<li>{}: {:,} images of {} x {} pixels".format(escape(name), *account["shape"])
         + f", {len(account['people']):,} people, {len(account['left_out']):,} files left out. "
         + f"SHA-256 of the pixels: {account['sha256']}</li>"
-        for dataset, account in zip(config["datasets"], accounts, strict=True)
+        for name, account in accounts.items()
     ]
     resolved = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)
     return [

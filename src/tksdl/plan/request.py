@@ -1,7 +1,7 @@
-"""`run.json`: the resolved config and the keys behind the tables and figures beside it.
+"""The request: the resolved config and the keys of all that it asks for.
 
-Every output with a fixed name takes it as an input, and it is rewritten only when it changes. So
-those outputs are rebuilt exactly when something that made them differs.
+It is rewritten only when it changes, and every output with a fixed name descends from it. So those
+outputs are rebuilt exactly when something that made them differs.
 """
 
 import json
@@ -17,12 +17,12 @@ from tksdl.errors import InputError
 from tksdl.plan.experiment import Experiment
 from tksdl.plan.steps import CACHE, RESULTS, code_digest
 
-_REPORTING_STAGES = ("scores", "costs", "tables", "figures", "overview", "export")
+_REPORTING_STAGES = ("record", "scores", "costs", "tables", "figures", "overview", "export")
 
 
-def run_record(experiment: Experiment, *, executing: bool, scratch: Path) -> Path:
-    """The record, brought up to date. A dry run changes nothing, and gets a newer file instead."""
-    path, text = experiment.folder / "run.json", _text(experiment)
+def current_request(experiment: Experiment, *, executing: bool, scratch: Path) -> Path:
+    """The request, brought up to date. A dry run changes nothing, and gets a newer file instead."""
+    path, text = experiment.folder / "logs/request.json", _text(experiment)
     if executing:
         _claim(experiment.folder)
     if path.exists() and path.read_text(encoding="utf-8") == text:
@@ -36,7 +36,7 @@ def run_record(experiment: Experiment, *, executing: bool, scratch: Path) -> Pat
 
 @cache
 def _text(experiment: Experiment) -> str:
-    record = {
+    request = {
         "format_version": 1,
         "config": experiment.config.model_dump(mode="json"),
         "results": [result.describe() for result in experiment.results],
@@ -45,13 +45,13 @@ def _text(experiment: Experiment) -> str:
             stage: code_digest(f"tksdl.stages.{stage}") for stage in _REPORTING_STAGES
         },
     }
-    return json.dumps(record, indent=1) + "\n"
+    return json.dumps(request, indent=1) + "\n"
 
 
 @cache
 def _claim(folder: Path) -> FileLock:
     """Hold `results` until this process ends. Unlike Snakemake's lock, this one dies with it."""
-    for needed in (folder, CACHE):
+    for needed in (folder / "logs", CACHE):
         needed.mkdir(parents=True, exist_ok=True)
     lock = FileLock(CACHE / ".lock", thread_local=False)
     try:

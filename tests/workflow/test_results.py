@@ -1,0 +1,187 @@
+"""The workflow, the command and the estimators agree."""
+
+import json
+import sys
+
+import h5py
+import numpy as np
+import pytest
+from filelock import FileLock
+from support import METRICS, ROOT, Project, execute, tksdl, write_people
+
+from tksdl import GRCM, KSRC, TKCRC, FaceRecognizer, load_dataset, pairwise_distances
+from tksdl.stages.stored import read_tiles
+
+RECIPE = {
+    "name": "odd",
+    "base": "paper",
+    "mirror": True,
+    "kernel_size": [8, 7],
+    "n_atoms": 9,
+    "n_hidden": 12,
+    "draws": 2,
+}
+
+
+def stored_predictions(files):
+    """Each draw's training mask, test mask, seed and answers, read with h5py alone."""
+    for path in files:
+        with h5py.File(path) as file:
+            people = file["people"].asstr()[:]
+            for split, (train, test) in enumerate(zip(file["train"], file["test"], strict=True)):
+                for seed, row in zip(
+                    file["random_state"][split], file["predicted"][split], strict=True
+                ):
+                    yield train, test, int(seed), people[row[test]]
+
+
+def test_predictions_are_the_estimators_on_any_number_of_cores(tmp_path):
+    faces = load_dataset(write_people(tmp_path / "faces", people=12))
+    project = Project(tmp_path, recipes=[RECIPE], metrics=METRICS, splits=2)
+    project.run("tables", "--cores", "2")
+    for row, metric in enumerate(project.table().metric.unique()):
+        draws = list(stored_predictions(project.stored("predictions", row)))
+        assert len(draws) == 8
+        for train, test, seed, answers in draws:
+            model = FaceRecognizer(RECIPE, metric, random_state=seed)
+            model.fit(faces.images[train], faces.labels[train])
+            np.testing.assert_array_equal(model.predict(faces.images[test]), answers)
+        rates = [100 * np.mean(answers == faces.labels[test]) for _, test, _, answers in draws]
+        by_split = np.reshape(rates, (2, 2, 2)).mean(axis=2)  # repeat, size
+        rows = project.table().query("metric == @metric")
+        np.testing.assert_allclose(
+            [rows.crr, rows["std"]],
+            [by_split.mean(0), by_split.std(0, ddof=1)],
+            rtol=1e-6,
+            atol=1e-9,
+        )
+
+    serial = tmp_path / "serial"
+    serial.mkdir()
+    (serial / "faces").symlink_to(tmp_path / "faces")
+    plain = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1"]
+    execute([*plain, "export", "--configfile", tmp_path / "config.json"], serial)
+    project.run("export")
+    for name in ("splits", "predictions"):
+        ours, theirs = (folder / f"results/export/{name}.csv" for folder in (tmp_path, serial))
+        assert ours.read_text() == theirs.read_text()
+    exported = project.table("export/predictions.csv").eval("right = 100 * (label == predicted)")
+    means = exported.groupby(["metric", "train_size"], sort=False).right.mean()
+    np.testing.assert_allclose(means, project.table().crr, rtol=1e-6)
+
+
+def test_many_shards_tiles_and_batches_give_the_same_results(tmp_path):
+    faces = load_dataset(write_people(tmp_path / "faces"))
+    (tmp_path / "Snakefile").write_text(
+        "from tksdl.plan import pieces as sizes\n"
+        "sizes._SHARD_BYTES, sizes._TILE_SIDE_ROWS, sizes._BATCH_PAIRS = 2_000_000, 9, 2400\n"
+        f"include: '{ROOT / 'Snakefile'}'\n"
+    )
+    project = Project(tmp_path, methods=["ksrc", "tkcrc2", "tksdl"])
+    (tmp_path / "config.json").write_text(json.dumps(project.config))
+    execute(
+        [sys.executable, "-m", "snakemake", "tables", "-c2", "--configfile", "config.json"],
+        tmp_path,
+    )
+    assert [len(project.stored(stage)) for stage in ("grcm", "distances", "codes")] == [3, 6, 2]
+
+    sets, everything = GRCM().fit_transform(faces.images), np.arange(24)
+    stored = read_tiles(project.stored("distances"), everything, everything)
+    np.testing.assert_allclose(
+        np.moveaxis(stored, 0, -1), pairwise_distances(sets, metric="prmhd", fusion=None)
+    )
+    with h5py.File(project.stored("kernel")[0]) as file:
+        expected = np.exp(
+            -(pairwise_distances(sets, metric="prmhd") ** 2) / file.attrs["bandwidth"]
+        )
+        np.testing.assert_allclose(file["kernel"], expected, rtol=1e-6)
+    for row, (model, X) in enumerate([(KSRC(), faces.images), (TKCRC(strategy=2), sets)]):
+        for train, test, _, answers in stored_predictions(project.stored("predictions", row)):
+            np.testing.assert_array_equal(
+                model.fit(X[train], faces.labels[train]).predict(X[test]), answers
+            )
+    assert set(project.table().splits) == {3}
+
+
+def test_every_stored_file_describes_itself(project):
+    project.run("tables", "--notemp", recipes=[{"classifier": "svm"}])
+    files = list(project.results.glob("cache/*/*/*.h5"))
+    assert len(files) == 8
+    guide = (ROOT / "results/README.md").read_text(encoding="utf-8")
+    for path in files:
+        with h5py.File(path) as file:
+            stage = path.parents[1].name
+            assert (file.attrs["kind"], file.attrs["format_version"]) == (stage, 1)
+            assert stage in json.loads(file.attrs["settings"])
+            assert (file["names"].asstr()[5], file["labels"].asstr()[5]) == ("p1/1.png", "p1")
+            datasets = {name: item for name, item in file.items() if isinstance(item, h5py.Dataset)}
+            assert all(item.fletcher32 and f"`{name}`" in guide for name, item in datasets.items())
+
+
+def test_awkward_names_reach_the_report_and_no_faces_do(tmp_path):
+    name = "=my {{data}} & $x_1$ 'set'"
+    write_people(tmp_path / name, names=["007", "7", "NA", "Zoë", "{a} $b$"])
+    done = tksdl(
+        tmp_path,
+        "run",
+        "--data",
+        name,
+        "--config",
+        "splits=2",
+        "methods=[crc,tksdl]",
+        "metrics=[chol]",
+    )
+    assert f"CRR (%) on {name} by" in done.stdout
+    assert "Skipped training sizes 4, 5" in done.stdout
+    assert set(Project(tmp_path).table().people) == {5}
+    figures = {path.stem for path in tmp_path.glob("results/figures/*/*.png")}
+    assert figures == {"crr", "cmc", "timing", "filters", "kernels"}
+    assert "data}} &amp; $x_1$" in (tmp_path / "results/report.html").read_text().replace(
+        "\\u0026", "&"
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [({"spilts": 3}, "Did you mean `splits`?"), ({"datasets": ["nowhere"]}, "nowhere")],
+)
+def test_a_bad_config_is_refused_before_any_job(project, changes, message):
+    assert message in project.run(succeeds=False, **changes).stderr
+    assert not project.results.exists()
+
+
+def test_a_failed_job_shows_its_cause(project):
+    assert "leaves nothing to test" in project.run(succeeds=False, train_sizes=[4]).stderr
+
+
+def test_a_damaged_cache_file_is_an_error_and_no_table(project):
+    project.run("tables")
+    (codes,) = project.stored("codes")
+    with h5py.File(codes) as file:
+        offset = file["size1/repeat0/test"].id.get_chunk_info(0).byte_offset
+    content = bytearray(codes.read_bytes())
+    content[offset] ^= 1
+    codes.write_bytes(content)
+    failed = project.run("tables", succeeds=False, recipes=[{"n_hidden": 9}])
+    assert f"{codes.name} is damaged" in failed.stderr
+    assert "CRR" not in failed.stdout
+
+
+def test_a_second_run_in_one_folder_is_refused(project):
+    with FileLock(project.results / "cache/.lock"):
+        assert "Another run" in project.run(succeeds=False).stderr
+    assert not (project.results / "run.json").exists()
+
+
+def test_a_job_keeps_to_its_threads(project):
+    (project.folder / "spy.py").write_text(
+        "from tksdl.hardware.threads import thread_budget\n"
+        "from threadpoolctl import threadpool_info\n"
+        "def embed(matrix):\n"
+        "    limits = {thread_budget(), *(pool['num_threads'] for pool in threadpool_info())}\n"
+        "    print(*limits, file=open('threads.txt', 'a'))\n"
+        "    return matrix\n"
+    )
+    project.environment = {"OMP_NUM_THREADS": "2", "OPENBLAS_NUM_THREADS": "2"}
+    project.run("tables", "--cores", "2", metrics=[{"name": "spy", "embedding": "spy.py:embed"}])
+    assert set((project.folder / "threads.txt").read_text().split()) == {"1"}
