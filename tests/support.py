@@ -101,3 +101,13 @@ class Project:
         """The files of a stage behind one row of the last run."""
         result = json.loads((self.results / "run.json").read_text())["results"][row]
         return sorted((self.folder / result["folders"][stage]).glob("*.h5"))
+
+
+def photo(*faces, seed=0):
+    """ORL faces side by side in a smooth random room, 300 x 400."""
+    random = np.random.default_rng(seed)
+    room = Image.fromarray(random.integers(40, 160, (4, 5), np.uint8)).resize((400, 300))
+    for place, face in enumerate(faces):
+        left, top = random.integers(30, 90, 2).tolist()
+        room.paste(Image.fromarray(face), (left + 180 * place, top))
+    return np.asarray(room)

@@ -89,8 +89,8 @@ def test_threads_do_not_change_a_descriptor(orl, orl_sets):
 @pytest.mark.parametrize(
     ("settings", "images", "message"),
     [
-        ({}, np.zeros((20, 20)), r"shape \(20, 20\)"),
-        ({}, np.full((2, 9, 9), np.nan), "Image 0 holds NaN"),
+        ({}, np.zeros((20, 20)), r"shape \(20,\)"),
+        ({}, np.full((2, 9, 9), np.nan), "Image 0 .* holds NaN"),
         ({}, np.zeros((2, 1, 9)), "cannot be cut"),
         ({"regions": ["left"]}, np.zeros((2, 9, 9)), "list of grids"),
         ({"kernel_size": 0}, np.zeros((2, 9, 9)), "kernel_size is 0"),

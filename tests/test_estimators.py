@@ -130,5 +130,5 @@ def test_misuse_is_named(orl):
         FaceRecognizer().predict(orl.images[:1])
     with pytest.raises(ValueError, match="Did you mean `prmhd`"):
         FaceRecognizer(metric="prmdh").fit(orl.images[:20], orl.labels[:20])
-    with pytest.raises(ValueError, match="inconsistent numbers"):
+    with pytest.raises(ValueError, match="20 images but 19 labels"):
         FaceRecognizer().fit(orl.images[:20], orl.labels[:19])

@@ -21,6 +21,15 @@ def scores(dataset="orl", rows=(SRC, TKSDL), rates=(70.0, 90.0), size=1):
     return with_published(table.assign(splits=50, people=40, low=table.crr - 1, high=table.crr + 1))
 
 
+def run(dataset, train_sizes=(1,)):
+    people = dict.fromkeys(range(40), 10)
+    account = {"shape": [400, 9, 9], "people": people, "cropped": False, "left_out": {}}
+    return {
+        "config": {"train_sizes": train_sizes},
+        "data": {dataset: account | {"fixed_training": None}},
+    }
+
+
 def differences(*pairs):
     rows = [(1, *row, *other, (low + high) / 2, low, high) for row, other, low, high in pairs]
     others = [f"other_{key}" for key in ROW]
@@ -41,7 +50,7 @@ def test_published_figures_stand_beside_the_papers_recipe_alone(dataset, expecte
 
 
 def test_the_best_is_bold_and_the_lead_is_shown():
-    (table,) = tables.crr_tables(scores(), tables.DIFFERENCES, [1, 2])
+    (table,) = tables.crr_tables(scores(), tables.DIFFERENCES, run("orl", [1, 2]))
     assert "**90.00** (88.52, +1.48)" in formats.as_markdown(table)
     assert r"SRC &  & 70.00 (65.83, +4.17) \\" in formats.as_latex(table)
     assert r"TKSDL & PRMHD & \textbf{90.00}" in formats.as_latex(table)
@@ -49,12 +58,13 @@ def test_the_best_is_bold_and_the_lead_is_shown():
 
 
 def test_the_feret_misprint_has_a_footnote():
-    (table,) = tables.crr_tables(scores("feret"), tables.DIFFERENCES, [1])
+    (table,) = tables.crr_tables(scores("feret"), tables.DIFFERENCES, run("feret"))
     assert "misprint" in formats.as_markdown(table)
 
 
 def test_users_text_stays_text():
-    (table,) = tables.crr_tables(scores("a_b & <i>{50%}|"), tables.PLAIN, [1])
+    name = "a_b & <i>{50%}|"
+    (table,) = tables.crr_tables(scores(name), tables.PLAIN, run(name))
     assert r"a\_b \& \textless{}i\textgreater{}\{50\%\}\textbar{}" in formats.as_latex(table)
     assert r"a\_b \& \<i\>{50%}\|" in formats.as_markdown(table)
     assert "a_b &amp; &lt;i&gt;" in formats.as_html(table)

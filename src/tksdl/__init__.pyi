@@ -3,6 +3,7 @@ from .baselines import KCRC as KCRC
 from .baselines import KSRC as KSRC
 from .baselines import SRC as SRC
 from .baselines import TKCRC as TKCRC
+from .commands.run import snakefile as snakefile
 from .datasets.faces import Faces as Faces
 from .datasets.loading import load_dataset as load_dataset
 from .errors import InputError as InputError

@@ -1,9 +1,21 @@
 """Write files so that each is whole or absent, even if the writer is killed."""
 
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from tksdl.errors import InputError
+
+
+def check_writable(path: Path, overwrite: bool) -> None:
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise InputError(
+            f"{path} cannot be written. Name a file in a folder that you can write to."
+        )
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists. Choose another name, or pass --force (overwrite=True).")
 
 
 @contextmanager

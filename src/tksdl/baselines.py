@@ -121,7 +121,7 @@ class TKCRC(ScoringClassifier):
         if self.metric != "precomputed":
             from tksdl.geometry.distances import Gallery  # Stored distances need no numba.
 
-            self.gallery_ = Gallery(X, self.metric)
+            self.gallery_ = Gallery.of(X, self.metric)
             X = self.gallery_.within(fusion=None)
         parts = _by_part(X, len(targets))
         self.bandwidths_ = [choose_bandwidth(part) for part in parts]

@@ -2,10 +2,14 @@
 
 import argparse
 import importlib
+import math
+import signal
 import sys
+from pathlib import Path
 
 from tksdl.errors import InputError
 
+_DATA = "a folder, zip or tar, MATLAB file, CSV or TSV sheet, or `orl`"
 _TARGETS = """\
 targets:
   (none)    tables, figures and the report
@@ -16,6 +20,7 @@ targets:
   prune     delete what is cached for settings no longer in use
 
 Any other flag goes to Snakemake, such as -n, --cores 4 or --config splits=10."""
+_READING = ("pattern", "exclude", "crop", "size")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -32,11 +37,81 @@ def build_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    run.add_argument("--data", action="append", help="images to use in place of the config's")
+    run.add_argument("--data", action="append", help=f"{_DATA}, in place of the config's")
     run.add_argument(
-        "--configfile", action="append", metavar="FILE", help="YAML settings; see config/README.md"
+        "--configfile",
+        action="append",
+        metavar="FILE",
+        help="YAML settings, or the name of a ready config",
+    )
+    _add_reading(run)
+
+    inspect = commands.add_parser(
+        "inspect", help="show what was found, and what was left out and why"
+    )
+    inspect.add_argument("data", metavar="DATA", help=_DATA)
+    inspect.add_argument(
+        "--contact-sheet", type=Path, metavar="PNG", help="draw the faces as the method sees them"
+    )
+
+    enroll = commands.add_parser("enroll", help="learn a gallery of people, and write a model")
+    enroll.add_argument("data", metavar="DATA", help=_DATA)
+    enroll.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="MODEL", help="the file to write"
+    )
+    enroll.add_argument("--recipe", help="a built-in recipe's name")
+    enroll.add_argument(
+        "--metric", help="airm, lerm, chol, prmhd or frob (default: the recipe's own)"
+    )
+    for command in (inspect, enroll):
+        command.add_argument("--force", action="store_true", help="overwrite an existing output")
+        _add_reading(command)
+
+    identify = commands.add_parser("identify", help="name the person in each image, as CSV")
+    identify.add_argument("model", type=Path, metavar="MODEL", help="a file from `tksdl enroll`")
+    identify.add_argument("images", nargs="+", metavar="IMAGE", help=f"an image, or {_DATA}")
+    identify.add_argument(
+        "--top", type=count, default=1, metavar="K", help="names for each image (default: 1)"
+    )
+    identify.add_argument(
+        "--min-score", type=number, metavar="S", help="answer `unknown` below this score"
+    )
+    identify.add_argument(
+        "--crop",
+        action=argparse.BooleanOptionalAction,
+        help="crop to the face (default: as enrolled)",
     )
     return parser
+
+
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("reading the data")
+    group.add_argument(
+        "--pattern", metavar="REGEX", help="its first group is the person in a file's path"
+    )
+    group.add_argument(
+        "--exclude", action="append", metavar="NAME", help="a file or glob to leave out"
+    )
+    group.add_argument(
+        "--crop",
+        action=argparse.BooleanOptionalAction,
+        help="crop to the face (default: if they are photos)",
+    )
+    group.add_argument(
+        "--size", type=count, nargs=2, metavar=("HEIGHT", "WIDTH"), help="the working size"
+    )
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def number(text: str) -> float:
+    if not math.isfinite(float(text)):
+        raise ValueError(text)
+    return float(text)
 
 
 def main() -> None:
@@ -44,15 +119,20 @@ def main() -> None:
     known, rest = parser.parse_known_args()
     arguments = vars(known)
     command = arguments.pop("command")
+    if command != "identify":
+        given = {key: arguments.pop(key) for key in _READING}
+        arguments["reading"] = {key: value for key, value in given.items() if value is not None}
     if command == "run":
         arguments["snakemake_arguments"] = rest
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends us quietly.
     try:
         sys.exit(
             getattr(importlib.import_module(f"tksdl.commands.{command}"), command)(**arguments)
         )
-    except InputError as error:
+    except (InputError, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,52 +1,51 @@
 """Images → names, by a recipe."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.utils import check_consistent_length, column_or_1d
+from sklearn.utils import column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
-from tksdl import plugins
-from tksdl.arrays import Floats
-from tksdl.features.grcm import GRCM
-from tksdl.features.images import as_images, with_variants
-from tksdl.geometry.metrics import configured_metric
-from tksdl.geometry.tensor_kernel import TensorKernel
-from tksdl.learning.dictionary import KernelSDL
+from tksdl.arrays import Array, Floats
+from tksdl.datasets.faces import Faces
+from tksdl.datasets.framing import Framing
+from tksdl.datasets.given import prepare
+from tksdl.errors import InputError
+from tksdl.factory import build_pipeline, match_scores
+from tksdl.features.images import with_variants
 from tksdl.learning.labels import ScoringClassifier, all_class_scores
-from tksdl.learning.seeding import seeded
-from tksdl.settings.methods import Method
-from tksdl.settings.recipes import Dictionary, Filters, Recipe, Regions
+from tksdl.limits import check_training_size
+from tksdl.model_file import read_model, write_model
+from tksdl.model_state import restore, state_of
+from tksdl.settings.datasets import Dataset
+from tksdl.settings.recipes import DEFAULT_RECIPE, Recipe
 
-
-def build_pipeline(recipe: Recipe) -> Pipeline:
-    """The recipe's estimators, with its first metric. The workflow reads the same sections."""
-    metric = recipe.metrics[0]
-    method = recipe.complete(Method.model_validate("tksdl"))
-    return make_pipeline(
-        GRCM(**recipe.section(Filters), **recipe.section(Regions)),
-        TensorKernel(configured_metric(**metric.model_dump()), **recipe.kernel(metric.name)),
-        KernelSDL(**recipe.section(Dictionary)),
-        plugins.load(str(method.estimator))(**method.params),
-    )
+_BATCH = 512  # images whose descriptors are held at once
 
 
 class FaceRecognizer(ScoringClassifier):
     """Recognise faces from a few images a person: GRCM, tensor kernel, dictionary and ELM.
+
+    Images are arrays (grey or colour, in 0-255 or as floats in 0-1), paths or Pillow images.
+    `fit` also takes what `load_dataset` returns, and then frames later images as that was framed.
 
     Parameters
     ----------
     recipe : a built-in recipe's name, or a mapping of recipe keys as in a config.
     metric : "airm", "lerm", "chol", "prmhd" or "frob". None is the recipe's own.
     bandwidth, n_atoms, sparsity, n_hidden : the paper's γ, b, λ and h. None is the recipe's own.
+    crop : whether to crop each image to the face. None decides from the training images, except
+        that arrays of one size, up to 384 x 256 pixels, stay as they are.
+    size : the working size (height, width). None follows the training images.
     random_state : seeds the ELM.
 
     Attributes
     ----------
-    recipe_ : the settings in use.
+    recipe_, framing_ : the settings, the choice to crop and the working size in use.
     pipeline_ : the fitted estimators.
 
     Examples
@@ -60,13 +59,15 @@ class FaceRecognizer(ScoringClassifier):
 
     def __init__(
         self,
-        recipe: str | Mapping[str, Any] = "paper",
+        recipe: str | Mapping[str, Any] = DEFAULT_RECIPE,
         metric: str | None = None,
         *,
         bandwidth: float | None = None,
         n_atoms: int | None = None,
         sparsity: float | None = None,
         n_hidden: int | None = None,
+        crop: bool | None = None,
+        size: tuple[int, int] | None = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.recipe = recipe
@@ -75,21 +76,83 @@ class FaceRecognizer(ScoringClassifier):
         self.n_atoms = n_atoms
         self.sparsity = sparsity
         self.n_hidden = n_hidden
+        self.crop = crop
+        self.size = size
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: Iterable[Any] | Faces, y: ArrayLike | None = None) -> Self:
         recipe = self._resolved_recipe()
-        images, labels = as_images(X), column_or_1d(y)
-        check_consistent_length(images, labels)
+        labels = column_or_1d(X.labels if y is None and isinstance(X, Faces) else y)
+        check_training_size(len(labels))
+        asked = Dataset.parse({"path": ".", "crop": self.crop, "size": self.size}, "FaceRecognizer")
+        images, framing = _faces(X, Framing(asked.crop, asked.size))
+        if len(images) != len(labels):
+            raise InputError(
+                f"There are {len(images)} images but {len(labels)} labels. Pass one for each."
+            )
         rows = with_variants(images, recipe.mirror)
-        pipeline = seeded(build_pipeline(recipe), self.random_state)
+        pipeline = build_pipeline(recipe, self.random_state)
         self.pipeline_ = pipeline.fit(rows, labels.repeat(len(rows) // len(images)))
-        self.recipe_, self.classes_ = recipe, pipeline.classes_
+        self.recipe_, self.framing_, self.classes_ = recipe, framing, pipeline.classes_
         return self
 
-    def class_scores(self, X: ArrayLike) -> Floats:
+    def class_scores(self, X: Iterable[Any] | Faces) -> Floats:  # type: ignore[override]
+        scores = [self.pipeline_[1:].decision_function(sets) for sets in self._described(X)]
+        return all_class_scores(np.concatenate(scores))
+
+    def match_scores(self, X: Iterable[Any] | Faces) -> Floats:
+        """Scores (images, people) in the order of `classes_`, on which one threshold can be set.
+
+        They rank people as `predict` does. An enrolled image gets about 1, and a stranger little.
+        """
+        return np.concatenate([match_scores(self.pipeline_, sets) for sets in self._described(X)])
+
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write one HDF5 file. It holds biometric data, and no code."""
         check_is_fitted(self)
-        return all_class_scores(self.pipeline_.decision_function(X))
+        metric = self.recipe_.metrics[0]
+        if metric.reference:
+            raise InputError(
+                f"A model holds no code, so it cannot use `{metric.name}`. Use a built-in metric."
+            )
+        settings = {
+            "recipe": self.recipe_.model_dump(mode="json", exclude={"metrics"}),
+            "metric": metric.name,
+            "crop": self.framing_.crop,
+            "size": self.framing_.shape,
+            "random_state": int(self.random_state)
+            if isinstance(self.random_state, int | np.integer)
+            else None,
+        }
+        write_model(Path(path), settings, state_of(self.pipeline_), overwrite)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a file that `save` or `tksdl enroll` wrote."""
+        settings, state = read_model(Path(path))
+        # A metric given as a bare name cannot refer to code.
+        recipe = {
+            key: value
+            for key, value in settings["recipe"].items()
+            if key.strip().lower() != "metrics"
+        }
+        model = cls(
+            recipe,
+            str(settings["metric"]),
+            crop=settings["crop"],
+            size=tuple(settings["size"]),
+            random_state=settings["random_state"],
+        )
+        model.recipe_, model.framing_ = model._resolved_recipe(), Framing(model.crop, model.size)
+        model.pipeline_ = restore(build_pipeline(model.recipe_, model.random_state), state)
+        model.classes_ = model.pipeline_.classes_
+        return model
+
+    def _described(self, X: Iterable[Any] | Faces) -> Iterable[Floats]:
+        check_is_fitted(self)
+        images, _ = _faces(X, self.framing_)
+        batches = (images[start : start + _BATCH] for start in range(0, len(images), _BATCH))
+        return map(self.pipeline_["descriptor"].transform, batches)
 
     def _resolved_recipe(self) -> Recipe:
         given = {
@@ -102,3 +165,10 @@ class FaceRecognizer(ScoringClassifier):
         tags = super().__sklearn_tags__()
         tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
         return tags
+
+
+def _faces(X: Iterable[Any] | Faces, framing: Framing) -> tuple[Array, Framing]:
+    if not isinstance(X, Faces):
+        return prepare(X, framing)
+    images, done = prepare(X.images, framing._replace(crop=False))  # They are cropped already.
+    return images, done._replace(crop=X.cropped if framing.crop is None else framing.crop)

@@ -39,13 +39,20 @@ def write(group: h5py.Group, **arrays: ArrayLike) -> None:
         if array.dtype.kind == "U":  # HDF5 cannot checksum text of variable length.
             array = np.strings.encode(array, "utf-8")
             array = array.astype(h5py.string_dtype("utf-8", array.itemsize))
-        reserve(group, name, array.shape, array.dtype)[...] = array
+        if array.ndim:
+            reserve(group, name, array.shape, array.dtype)[...] = array
+        else:
+            group[name] = array
 
 
 def read(path: Path, name: str, where: Any = ()) -> Array:
     """A dataset, or the slice `where` of it."""
     with _opened(path) as file:
-        array = file[name][where]
+        return decoded(file[name][where])
+
+
+def decoded(stored: ArrayLike) -> Array:
+    array = np.asarray(stored)
     return np.strings.decode(array, "utf-8") if array.dtype.kind == "S" else array
 
 

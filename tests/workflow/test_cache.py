@@ -55,7 +55,7 @@ def test_a_changed_image_reruns_everything(project):
 
 
 def test_edited_code_reruns_its_stage_and_what_follows(project):
-    for name in ("src", "workflow", "config", "profiles"):
+    for name in ("src", "workflow", "config", "envs", "profiles"):
         shutil.copytree(ROOT / name, project.folder / "copy" / name)
     shutil.copy(ROOT / "Snakefile", project.folder / "copy")
     project.environment = {"PYTHONPATH": str(project.folder / "copy/src")}

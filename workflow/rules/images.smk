@@ -21,6 +21,7 @@ rule splits:
         splits="results/cache/splits/{step}/splits.h5",
     log:
         "results/logs/splits/{step}.log",
+    priority: 2  # It refuses data that leaves nothing to test, or too much to train on.
     conda:
         ENVIRONMENT
     params:
@@ -44,3 +45,21 @@ rule record:
         ENVIRONMENT
     script:
         "../scripts/record.py"
+
+
+rule account:
+    """What was found in a data set, and what was left out and why."""
+    input:
+        record=RECORD,
+        pixels=pixels,
+    output:
+        account=f"{OUT}/data/{{dataset}}.txt",
+        listing=f"{OUT}/data/{{dataset}}.images.txt",
+    log:
+        f"{OUT}/logs/account/{{dataset}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        dataset=dataset_name,
+    script:
+        "../scripts/account.py"

@@ -79,6 +79,7 @@ rule tables:
         rules.costs.output,
         rules.typeset.output,
         rules.findings.output,
+        [f"{OUT}/data/{dataset}.txt" for dataset in PLAN.datasets],
 
 
 rule sweep_scores:

@@ -7,14 +7,19 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Any
 
 from tksdl.errors import InputError
 
 RECEIPT_VARIABLE = "TKSDL_RECEIPT"  # names a file in which the workflow tells us its output folder
+DATA_KEY = "command_line_data"  # the config key that carries --data and the flags for reading it
 
 
 def run(
-    data: list[str] | None, configfile: list[str] | None, snakemake_arguments: list[str]
+    data: list[str] | None,
+    reading: dict[str, Any],
+    configfile: list[str] | None,
+    snakemake_arguments: list[str],
 ) -> int:
     command = [
         sys.executable,
@@ -26,8 +31,10 @@ def run(
     ]
     if configfile:
         command += ["--configfile", *map(_existing, configfile)]
-    if data:
-        _set_config(command, f"datasets={json.dumps([*map(_anchored, data)], ensure_ascii=False)}")
+    if data or reading:
+        # In hexadecimal, since Snakemake reads the value as YAML and passes it through shells.
+        flag = json.dumps({"paths": [*map(_anchored, data or [])], "reading": reading})
+        _set_config(command, f"{DATA_KEY}=x{flag.encode().hex()}")
     with NamedTemporaryFile("r", encoding="utf-8") as receipt:
         status = _wait(subprocess.Popen(command, env=os.environ | {RECEIPT_VARIABLE: receipt.name}))
         if status == 0 and (folder := receipt.read()):
@@ -42,9 +49,13 @@ def snakefile() -> Path:
 
 
 def _existing(configfile: str) -> str:
-    if not Path(configfile).is_file():
+    """The user's file, or else the ready config of that name."""
+    ready = snakefile().parent / "config" / f"{Path(configfile).stem}.yaml"
+    is_ready_name = configfile in (ready.stem, f"config/{ready.name}")
+    found = Path(configfile) if Path(configfile).is_file() or not is_ready_name else ready
+    if not found.is_file():
         raise InputError(f"{configfile} is not a file. Check the path given to --configfile.")
-    return configfile
+    return str(found)
 
 
 def _anchored(data: str) -> str:
@@ -82,6 +93,7 @@ def _show(folder: Path) -> None:
     places = {
         "Tables": {path.parent for path in current("tables/*")},
         "Figures": {path.parent for path in current("figures/*/*")},
+        "Data": {path.parent for path in current("data/*")},
         "Export": {path.parent for path in current("export/*")},
         "Report": set(current("report.html")),
     }

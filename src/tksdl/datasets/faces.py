@@ -12,13 +12,23 @@ from tksdl.arrays import Array
 class Faces:
     """Grey `images` (n, h, w) in 0-255, each with its person in `labels` and its file in `names`.
 
-    `left_out` gives the reason for each file that is not among them.
+    Attributes
+    ----------
+    left_out : the reason for each file that is not among them.
+    cropped : whether the images were cut from photos.
+    sizes : how many images had each "height x width" before they were brought to one.
+    ages : in years, NaN where unknown; or None.
+    in_training : the side of a fixed split that each image is on; or None.
     """
 
     images: Array
     labels: Array
     names: Array
     left_out: dict[str, str] = field(default_factory=dict)
+    cropped: bool = False
+    sizes: dict[str, int] = field(default_factory=dict)
+    ages: Array | None = None
+    in_training: Array | None = None
 
     def __repr__(self) -> str:
         count, height, width = self.images.shape
@@ -32,6 +42,9 @@ class Faces:
         """What was found and what was left out, as plain data."""
         return {
             "shape": list(self.images.shape),
+            "sizes": self.sizes,
+            "cropped": self.cropped,
+            "fixed_training": None if self.in_training is None else int(self.in_training.sum()),
             "people": dict(Counter(self.labels.tolist())),
             "left_out": self.left_out,
             "sha256": self.digest(),

@@ -1,55 +1,88 @@
-"""Read a data set: a folder with a sub-folder for each person, or the packaged ORL."""
+"""Read a data set of any kind, and account for every file."""
 
-from fnmatch import fnmatch
+from collections import Counter
+from contextlib import ExitStack
 from os import PathLike, fspath
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tksdl.arrays import Array
-from tksdl.datasets.decoding import NotAnImageError, decode
+from tksdl.datasets.copies import without_reduced, without_repeats
+from tksdl.datasets.entries import Entry, LeftOut
 from tksdl.datasets.faces import Faces
-from tksdl.datasets.files import list_files
-from tksdl.datasets.orl import load_orl
+from tksdl.datasets.framing import Framed, Framing, frame
+from tksdl.datasets.sources import find_entries
 from tksdl.errors import InputError
-from tksdl.settings.datasets import ORL, Dataset
+from tksdl.features.images import as_bytes
+from tksdl.limits import check_training_size
+from tksdl.settings.datasets import Dataset
+from tksdl.text import counted, natural_order
 
 
 def load_dataset(path: str | PathLike[str], **options: Any) -> Faces:
-    """Read `"orl"`, or a folder with a sub-folder for each person.
+    """Read `"orl"`, a folder, a zip or tar, a MATLAB file, or a CSV or TSV sheet.
 
-    `options` are the data set keys of a config.
+    `options` are the data set keys of a config, such as `pattern`, `crop`, `size` and `exclude`.
+    docs/your-data.md describes the layouts.
 
     >>> load_dataset("orl")
     <Faces: 400 images of 40 people, 112 x 92>
     """
-    dataset = Dataset.parse({"path": fspath(path), **options}, "dataset")
-    if dataset.path == ORL:
-        return load_orl()
-    root = Path(dataset.path).expanduser()
-    images: dict[str, Array] = {}
-    left_out, faults = {}, []
-    for file in list_files(root):
-        name = file.relative_to(root).as_posix()
-        if any(name == pattern or fnmatch(name, pattern) for pattern in dataset.exclude or ()):
-            left_out[name] = "listed under `exclude`"
-        elif "/" not in name or "/." in f"/{name}":
-            left_out[name] = "hidden, or not in a person's folder"
-        else:
-            try:
-                images[name] = decode(file.read_bytes(), name)
-            except NotAnImageError:
-                left_out[name] = "not an image"
-            except (InputError, OSError) as fault:
-                faults.append(f"{file} {fault}. Replace the file, or list it under `exclude`.")
-    if faults:
-        raise InputError("\n".join(faults))
-    labels = [name.split("/")[0] for name in images]
-    if len(set(labels)) < 2:
-        raise InputError(f"{root} holds fewer than two people. Give each a sub-folder of images.")
-    if len({image.shape for image in images.values()}) > 1:
-        raise InputError(f"The images in {root} differ in size. Resize them to one.")
+    return read(Dataset.parse({"path": fspath(path), **options}, "dataset"))
+
+
+def read(dataset: Dataset, *, gallery: bool = False) -> Faces:
+    """A `gallery` is for training alone, so it leaves out the test side of a fixed split."""
+    left_out = LeftOut()
+    with ExitStack() as stack:
+        entries = without_reduced(find_entries(dataset, left_out, stack), left_out)
+        if gallery:
+            entries = left_out.sift(
+                entries, lambda e: "a test image" if e.in_training is False else None
+            )
+            check_training_size(len(entries))
+        _check_people(entries, dataset, left_out)
+        framed = frame(entries, Framing(dataset.crop, dataset.size))
+    if framed.damaged:
+        lines = (
+            f"{entry.place} {framed.damaged[entry]}. Replace the file, or list it under `exclude`."
+            for entry in entries
+            if entry in framed.damaged
+        )
+        raise InputError("\n".join(lines))
+    left_out.sift(entries, framed.faceless.get)
+    entries = without_repeats(framed, left_out)
+    _check_people(entries, dataset, left_out)
+    return _assemble(entries, framed, left_out)
+
+
+def _check_people(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> None:
+    people = {entry.label for entry in entries}
+    if len(people) < 2:
+        found = f"only one person, `{min(people)}`" if people else "no usable images"
+        reasons = Counter(left_out.values()).most_common(2)
+        why = "".join(f" {counted(count, 'file')} left out: {reason}." for reason, count in reasons)
+        raise InputError(
+            f"{dataset.path} holds {found}.{why} Give two or more people a sub-folder each, "
+            "or start each file's name with the person's."
+        )
+    trained = {entry.label for entry in entries if entry.in_training is not False}
+    if strangers := sorted(people - trained):
+        raise InputError(
+            f"{dataset.path} tests people that it does not train on: {', '.join(strangers[:5])}. "
+            "Mark one of each person's images `train`, or remove them."
+        )
+
+
+def _assemble(entries: list[Entry], framed: Framed, left_out: LeftOut) -> Faces:
+    ages, sides = [entry.age for entry in entries], [entry.in_training for entry in entries]
     return Faces(
-        np.stack(list(images.values())), np.array(labels), np.array(list(images)), left_out
+        images=np.stack([as_bytes(framed.images[entry]) for entry in entries]),
+        labels=np.array([entry.label for entry in entries]),
+        names=np.array([entry.name for entry in entries]),
+        left_out={name: left_out[name] for name in sorted(left_out, key=natural_order)},
+        cropped=bool(framed.framing.crop),
+        sizes=dict(Counter("{} x {}".format(*framed.sizes[entry]) for entry in entries)),
+        ages=None if set(ages) == {None} else np.array(ages, dtype=float),
+        in_training=np.array(sides) if False in sides else None,
     )

@@ -31,13 +31,25 @@ def random_split(labels: Array, train_size: int, repeat: int, seed: int) -> Spli
 
     One repeat shuffles alike for every size, so a larger training set contains the smaller ones.
     """
-    _, people, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    order = np.lexsort((np.random.default_rng([seed, repeat]).random(len(labels)), people))
-    place = np.empty(len(labels), int)
-    place[order] = np.arange(len(labels)) - np.repeat(counts.cumsum() - counts, counts)
-    takes_part, trains = counts[people] > train_size, place < train_size
+    places, counts = places_within(labels, np.random.default_rng([seed, repeat]))
+    takes_part, trains = counts > train_size, places < train_size
     train, test = np.flatnonzero(takes_part & trains), np.flatnonzero(takes_part & ~trains)
     return Split(train_size, repeat, train, test)
+
+
+def places_within(labels: Array, random: np.random.Generator) -> tuple[Indices, Indices]:
+    """Each image's place in a shuffle of its person's images, and how many that person has."""
+    _, people, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    order = np.lexsort((random.random(len(labels)), people))
+    places = np.empty(len(labels), int)
+    places[order] = np.arange(len(labels)) - np.repeat(counts.cumsum() - counts, counts)
+    return places, counts[people]
+
+
+def fixed_split(labels: Array, in_training: Array) -> Split:
+    """The data's own split. Its size is the commonest number of training images a person."""
+    size = np.bincount(np.unique(labels[in_training], return_counts=True)[1]).argmax()
+    return Split(int(size), 0, np.flatnonzero(in_training), np.flatnonzero(~in_training))
 
 
 def draw_seeds(split: Split, draws: int, seed: int) -> list[int]:

@@ -1,7 +1,7 @@
 """The GRCM descriptor as a scikit-learn transformer."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any, Self
 
@@ -22,7 +22,8 @@ from tksdl.hardware.threads import for_each
 class GRCM(TransformerMixin, BaseEstimator):
     """Describe each image by a set of Gabor region covariance matrices (Eq. 1-4).
 
-    Input is grey images (n, h, w) in 0-255. Output is (n, regions, d, d), where d is 2 + the
+    Input is images of one size, grey or colour, in 0-255 or as floats in 0-1.
+    Output is (n, regions, d, d), where d is 2 + the
     number of filters. The defaults are the paper's for ORL, and give (n, 5, 42, 42).
 
     Parameters
@@ -55,12 +56,12 @@ class GRCM(TransformerMixin, BaseEstimator):
         self.regions = regions
         self.ridge = ridge
 
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+    def fit(self, X: Iterable[ArrayLike], y: ArrayLike | None = None) -> Self:
         """Remember the images' size: descriptors of different sizes cannot be compared."""
         self.image_shape_ = as_images(X).shape[1:]
         return self
 
-    def transform(self, X: ArrayLike) -> Floats:
+    def transform(self, X: Iterable[ArrayLike]) -> Floats:
         images = as_images(X, getattr(self, "image_shape_", None))
         bank = GaborBank(**{field.name: getattr(self, field.name) for field in fields(GaborBank)})
         check_positive("ridge", self.ridge, or_zero=True)
@@ -71,7 +72,7 @@ class GRCM(TransformerMixin, BaseEstimator):
             responses = gabor_responses(images[index], bank)
             sets[index] = region_covariances(responses, self.regions, self.ridge)
 
-        for_each(describe, range(len(images)))
+        for_each(describe, range(len(images)), "Describing")
         return sets
 
     def __sklearn_tags__(self) -> Any:

@@ -1,5 +1,8 @@
 """Distances between all pairs of SPD matrices, or of sets of them."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -38,17 +41,23 @@ def pairwise_distances(
     >>> pairwise_distances([np.eye(4)], [np.e * np.eye(4)], metric="airm")
     array([[2.]])
     """
-    return Gallery(X, metric).within(fusion) if Y is None else Gallery(Y, metric, "Y").to(X, fusion)
+    if Y is None:
+        return Gallery.of(X, metric).within(fusion)
+    return Gallery.of(Y, metric, "Y").to(X, fusion)
 
 
+@dataclass(frozen=True, eq=False)
 class Gallery:
     """Reference sets, checked and embedded once, to measure against any number of times."""
 
-    def __init__(self, references: ArrayLike, metric: str | Metric, name: str = "X") -> None:
-        self.metric = get_metric(metric)
+    metric: str | Metric
+    set_shape: tuple[int, ...]
+    embedded: Floats  # (parts, references, ...)
+
+    @classmethod
+    def of(cls, references: ArrayLike, metric: str | Metric, name: str = "X") -> Self:
         sets = as_sets(references, name)
-        self.set_shape = sets.shape[1:]
-        self.embedded = self._embed(sets)
+        return cls(metric, sets.shape[1:], _embed(sets, get_metric(metric)))
 
     def within(self, fusion: str | None) -> Floats:
         """Distances among the references: exactly symmetric, with zeros on the diagonal."""
@@ -62,23 +71,10 @@ class Gallery:
                 f"X has (parts, d, d) = {sets.shape[1:]}, but what it is compared with has "
                 f"{self.set_shape}. Describe both in the same way."
             )
-        return self._compare(self._embed(sets), fusion)
-
-    def _embed(self, sets: Floats) -> Floats:
-        """Sets (n, parts, d, d) → embeddings (parts, n, ...)."""
-        count, parts = sets.shape[:2]
-        embedded = np.empty((parts, count, *self.metric.embed(sets[:1, 0]).shape[1:]))
-
-        def fill(task: tuple[int, slice]) -> None:
-            part, rows = task
-            embedded[part, rows] = self.metric.embed(sets[rows, part])
-
-        batches = even_slices(count, _EMBEDDING_BATCH)
-        for_each(fill, [(part, rows) for part in range(parts) for rows in batches])
-        return embedded
+        return self._compare(_embed(sets, get_metric(self.metric)), fusion)
 
     def _compare(self, queries: Floats, fusion: str | None) -> Floats:
-        symmetric = queries is self.embedded
+        metric, symmetric = get_metric(self.metric), queries is self.embedded
         parts, height, width = len(queries), queries.shape[1], self.embedded.shape[1]
         distances = np.empty((height, width) if fusion else (height, width, parts))
 
@@ -86,7 +82,7 @@ class Gallery:
             rows, columns = block
             diagonal = symmetric and rows == columns
             pairs = zip(queries[:, rows], self.embedded[:, columns], strict=True)
-            by_part = np.stack([self.metric.compare(x, y, diagonal) for x, y in pairs])
+            by_part = np.stack([metric.compare(x, y, diagonal) for x, y in pairs])
             if diagonal:
                 by_part = np.tril(by_part, -1)
                 by_part = by_part + by_part.mT
@@ -97,9 +93,23 @@ class Gallery:
 
         blocks = [
             (rows, columns)
-            for rows in even_slices(height, self.metric.block)
-            for columns in even_slices(width, self.metric.block)
+            for rows in even_slices(height, metric.block)
+            for columns in even_slices(width, metric.block)
             if not symmetric or columns.start <= rows.start
         ]
-        for_each(fill, blocks)
+        for_each(fill, blocks, "Comparing")
         return distances
+
+
+def _embed(sets: Floats, metric: Metric) -> Floats:
+    """Sets (n, parts, d, d) → embeddings (parts, n, ...)."""
+    count, parts = sets.shape[:2]
+    embedded = np.empty((parts, count, *metric.embed(sets[:1, 0]).shape[1:]))
+
+    def fill(task: tuple[int, slice]) -> None:
+        part, rows = task
+        embedded[part, rows] = metric.embed(sets[rows, part])
+
+    batches = even_slices(count, _EMBEDDING_BATCH)
+    for_each(fill, [(part, rows) for part in range(parts) for rows in batches], "Factoring")
+    return embedded

@@ -17,6 +17,10 @@ def choose_bandwidth(training: Floats, bandwidth: float | None = None, scale: fl
         check_positive("bandwidth", bandwidth)
         return float(bandwidth)
     check_positive("bandwidth_scale", scale)
+    return scale * median_square(training)
+
+
+def median_square(training: Floats) -> float:
     pairs = training[np.tri(len(training), k=-1, dtype=bool) & (training > 0)]
     # Where all distances are zero, every γ gives the same training kernel.
-    return scale * float(np.median(pairs**2)) if len(pairs) else 1.0
+    return float(np.median(pairs**2)) if len(pairs) else 1.0

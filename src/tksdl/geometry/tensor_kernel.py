@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from tksdl.arrays import Floats
 from tksdl.geometry.distances import Gallery
-from tksdl.geometry.kernels import choose_bandwidth, gaussian_kernel
+from tksdl.geometry.kernels import choose_bandwidth, gaussian_kernel, median_square
 from tksdl.geometry.metrics import Metric
 
 
@@ -26,6 +26,7 @@ class TensorKernel(TransformerMixin, BaseEstimator):
     Attributes
     ----------
     bandwidth_ : the γ in use.
+    median_square_ : the median positive squared distance between training samples.
     """
 
     def __init__(
@@ -46,10 +47,10 @@ class TensorKernel(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Floats:
-        gallery = Gallery(X, self.metric)
+        gallery = Gallery.of(X, self.metric)
         distances = gallery.within(self.fusion)
         self.bandwidth_ = choose_bandwidth(distances, self.bandwidth, self.bandwidth_scale)
-        self.gallery_ = gallery
+        self.gallery_, self.median_square_ = gallery, median_square(distances)
         return gaussian_kernel(distances, self.bandwidth_)
 
     def transform(self, X: ArrayLike) -> Floats:

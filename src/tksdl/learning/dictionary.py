@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tksdl.arrays import Floats
 from tksdl.errors import InputError, check_count, check_positive
+from tksdl.hardware.threads import serial_if_small
 from tksdl.learning.labels import one_hot
 from tksdl.learning.spectrum import Span, positive_span, rounding_noise
 
@@ -85,8 +86,9 @@ class KernelSDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
                 "Put TensorKernel, or another kernel, before KernelSDL."
             )
 
-        span = positive_span(kernel)
-        atoms = learn_atoms(span, targets, n_atoms)
+        with serial_if_small(len(kernel)):
+            span = positive_span(kernel)
+            atoms = learn_atoms(span, targets, n_atoms)
         if atoms.size == 0:
             raise InputError(
                 "The kernel cannot tell the training samples apart. "

@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tksdl.arrays import Floats
 from tksdl.errors import check_count, check_positive
+from tksdl.hardware.threads import serial_if_small
 from tksdl.learning.labels import ScoringClassifier, one_hot
 
 
@@ -68,7 +69,8 @@ class ELMClassifier(ScoringClassifier):
         hidden = self._activate(codes)
         hidden_mean, target_mean = hidden.mean(axis=0), targets.mean(axis=0)
         hidden -= hidden_mean
-        self.weights_ = ridge_regression(hidden, targets - target_mean, self.alpha)
+        with serial_if_small(len(codes)):
+            self.weights_ = ridge_regression(hidden, targets - target_mean, self.alpha)
         self.intercept_ = target_mean - hidden_mean @ self.weights_
         return self
 

@@ -8,6 +8,7 @@ from scipy.linalg import inv
 from scipy.sparse import csr_array
 
 from tksdl.arrays import Floats
+from tksdl.hardware.threads import serial_if_small
 
 
 class Coder(Protocol):
@@ -19,7 +20,8 @@ class RidgeCoder:
     """a = (G + alpha I)⁻¹ k."""
 
     def __init__(self, gram: Floats, alpha: float) -> None:
-        self.inverse = inv(gram + alpha * np.eye(len(gram)), check_finite=False)
+        with serial_if_small(len(gram)):
+            self.inverse = inv(gram + alpha * np.eye(len(gram)), check_finite=False)
 
     def __call__(self, products: Floats) -> Floats:
         return products @ self.inverse

@@ -1,13 +1,12 @@
 """The steps that a config asks for."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeVar
 
-from tksdl.datasets.files import fingerprint
+from tksdl.datasets.sources import fingerprint
 from tksdl.plan.steps import RESULTS, Step, digest
 from tksdl.settings.config import Config
-from tksdl.settings.datasets import ORL, Dataset
+from tksdl.settings.datasets import Dataset
 from tksdl.settings.methods import METHODS, Method
 from tksdl.settings.metrics import BUILT_IN_METRICS, MetricSettings
 from tksdl.settings.recipes import Dictionary, Filters, Recipe, Regions
@@ -141,10 +140,8 @@ class Experiment:
 
 
 def _images(title: str, dataset: Dataset) -> Step:
-    # ORL's digest is pinned in the code that reads it.
-    files = None if dataset.path == ORL else digest(fingerprint(Path(dataset.path).expanduser()))
     options = dataset.model_dump(mode="json", exclude={"name", "show_faces"})
-    return Step("images", title, {"dataset": options, "files": files})
+    return Step("images", title, {"dataset": options, "files": digest(fingerprint(dataset))})
 
 
 def _in_order(entries: list[Named], known: list[str]) -> list[Named]:

@@ -51,7 +51,8 @@ def _tiles(settings: dict[str, Any], account: dict[str, Any]) -> list[str]:
 def _batches(settings: dict[str, Any], account: dict[str, Any]) -> list[str]:
     """Spans of repeats. Each takes every training size, so that batches cost alike."""
     pairs = account["shape"][0] ** 2 * len(settings["splits"]["train_sizes"])
-    return _spans(settings["splits"]["splits"], _BATCH_PAIRS // pairs)
+    repeats = 1 if account["fixed_training"] else settings["splits"]["splits"]
+    return _spans(repeats, _BATCH_PAIRS // pairs)
 
 
 def _n_filters(settings: dict[str, Any]) -> int:

@@ -17,7 +17,16 @@ from tksdl.errors import InputError
 from tksdl.plan.experiment import Experiment
 from tksdl.plan.steps import CACHE, RESULTS, code_digest
 
-_REPORTING_STAGES = ("record", "scores", "costs", "tables", "figures", "overview", "export")
+_REPORTING_STAGES = (
+    "record",
+    "accounts",
+    "scores",
+    "costs",
+    "tables",
+    "figures",
+    "overview",
+    "export",
+)
 
 
 def current_request(experiment: Experiment, *, executing: bool, scratch: Path) -> Path:

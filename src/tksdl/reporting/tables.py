@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from tksdl.datasets.account import headline
 from tksdl.reporting.names import several, title
 from tksdl.reporting.published import NOTES, PAPER_TABLES
 from tksdl.text import counted
@@ -46,13 +47,13 @@ DIFFERENCES = View(
 )
 
 
-def crr_tables(scores: pd.DataFrame, view: View, train_sizes: list[int]) -> list[Table]:
-    """A table for each data set. `train_sizes` are those that the run asked for."""
+def crr_tables(scores: pd.DataFrame, view: View, run: dict[str, Any]) -> list[Table]:
+    """A table for each data set. `run` is the content of run.json."""
     groups = scores.groupby("dataset", sort=False)
-    return [_table(str(dataset), rows, view, train_sizes) for dataset, rows in groups]
+    return [_table(str(dataset), rows, view, run) for dataset, rows in groups]
 
 
-def _table(dataset: str, scores: pd.DataFrame, view: View, train_sizes: list[int]) -> Table:
+def _table(dataset: str, scores: pd.DataFrame, view: View, run: dict[str, Any]) -> Table:
     swept = "parameter" in scores
     labels = ["metric", "parameter", "value"] if swept else ["method", "metric"]
     labels = ["recipe", *labels] if several(scores.recipe) else labels
@@ -71,7 +72,7 @@ def _table(dataset: str, scores: pd.DataFrame, view: View, train_sizes: list[int
     ]
     splits = counted(int(scores.splits.max()), "split")
     caption = f"CRR (%) on {title(dataset)} by training images a person, over {splits}."
-    notes = _notes(scores, train_sizes)
+    notes = _notes(scores, run["config"]["train_sizes"], run["data"][dataset])
     if any(cell.aside for row in rows for cell in row):
         caption += f" {view.explanation.format(PAPER_TABLES.get(dataset.lower()))}."
         if view in (PUBLISHED, DIFFERENCES) and dataset.lower() in NOTES:
@@ -80,9 +81,11 @@ def _table(dataset: str, scores: pd.DataFrame, view: View, train_sizes: list[int
     return Table(caption, header, len(labels), rows, notes)
 
 
-def _notes(scores: pd.DataFrame, train_sizes: list[int]) -> list[str]:
-    people, notes = scores.groupby("train_size").people.first(), []
-    if people.nunique() > 1:
+def _notes(scores: pd.DataFrame, train_sizes: list[int], account: dict[str, Any]) -> list[str]:
+    people, notes = scores.groupby("train_size").people.first(), [f"Data: {headline(account)}"]
+    if account["fixed_training"]:
+        return [*notes, "The split is the data's own; most people have that many training images."]
+    if people.min() < len(account["people"]):
         notes.append(
             "A person takes part at a size only with more images than that. "
             f"People in each column: {', '.join(map(str, people))}."

@@ -1,10 +1,12 @@
 """A run's config. This model alone holds the defaults; config/README.md is written from it."""
 
+import json
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from tksdl.settings.datasets import Dataset
+from tksdl.commands.run import DATA_KEY
+from tksdl.settings.datasets import ORL, Dataset
 from tksdl.settings.methods import METHODS, Method
 from tksdl.settings.metrics import BUILT_IN_METRICS, MetricSettings
 from tksdl.settings.model import (
@@ -20,7 +22,7 @@ from tksdl.settings.model import (
 from tksdl.settings.recipes import ANY_METRIC, Recipe
 from tksdl.text import slug
 
-_RESULT_FOLDERS = ("cache", "export", "figures", "logs", "reference", "tables")
+_RESULT_FOLDERS = ("cache", "data", "export", "figures", "logs", "reference", "tables")
 
 
 class Sweeps(Settings):
@@ -77,6 +79,23 @@ class Config(Settings):
                 example = f"recipes: [{{base: paper, {key}: {given[key]}}}]"
                 raise ValueError(f"`{key}` belongs in a recipe, as in `{example}`.")
         return given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_data_flag(cls, given: Any) -> Any:
+        """`tksdl run --data` replaces `datasets`. A lone data set lends its options."""
+        if DATA_KEY not in given:
+            return given
+        flag = json.loads(bytes.fromhex(given[DATA_KEY].removeprefix("x")))
+        rest = {key.lower(): value for key, value in given.items() if key != DATA_KEY}
+        listed = rest.get("datasets", [ORL])
+        entries = listed if isinstance(listed, list) else [listed]
+        entries = [entry if isinstance(entry, dict) else {"path": entry} for entry in entries]
+        if flag["paths"]:
+            options = entries[0] if len(entries) == len(flag["paths"]) == 1 else {}
+            options = {} if options.get("path") == ORL else options
+            entries = [options | {"path": path} for path in flag["paths"]]
+        return rest | {"datasets": [entry | flag["reading"] for entry in entries]}
 
     def metrics_of(self, recipe: Recipe) -> list[MetricSettings]:
         return self.metrics or recipe.metrics

@@ -23,6 +23,7 @@ from tksdl.settings.model import (
 # What each recipe changes in the defaults below.
 RECIPES: dict[str, dict[str, Any]] = {"paper": {}}
 
+DEFAULT_RECIPE = "paper"
 ANY_METRIC = "*"
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 
+from tksdl.datasets.account import headline
 from tksdl.reporting import tables
 from tksdl.reporting.csv_files import read_csv
 from tksdl.reporting.formats import as_html
@@ -44,7 +45,7 @@ def write_overview(
     page.append("<h2>Recognition rates</h2>")
     for view in (tables.INTERVALS, tables.DIFFERENCES):
         shown = scores if view is tables.INTERVALS else scores.dropna(subset="published")
-        page += map(as_html, tables.crr_tables(shown, view, run["config"]["train_sizes"]))
+        page += map(as_html, tables.crr_tables(shown, view, run))
     page += _provenance(run["config"], run["data"])
 
     # Snakemake treats this file as a Jinja template, so users' braces must not reach it.
@@ -63,9 +64,7 @@ def _provenance(config: dict[str, Any], accounts: dict[str, Any]) -> list[str]:
         *(f"{name} {version(name)}" for name in ["tksdl", *needed]),
     ]
     data = [
-        "<li>{}: {:,} images of {} x {} pixels".format(escape(name), *account["shape"])
-        + f", {len(account['people']):,} people, {len(account['left_out']):,} files left out. "
-        + f"SHA-256 of the pixels: {account['sha256']}</li>"
+        f"<li>{escape(name)}: {headline(account)} SHA-256 of the pixels: {account['sha256']}</li>"
         for name, account in accounts.items()
     ]
     resolved = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)

@@ -20,11 +20,11 @@ _FORMATS: dict[str, Callable[[tables.Table], str]] = {"md": as_markdown, "tex": 
 
 def write_tables(record: Path, crr: Path, summary: Path, **outputs: Path) -> None:
     """Each output's name is a view and a format, as in `published_tex`."""
-    scores, sizes = read_csv(crr), read_json(record)["config"]["train_sizes"]
-    _write(summary, map(as_text, tables.crr_tables(scores, tables.PUBLISHED, sizes)))
+    scores, run = read_csv(crr), read_json(record)
+    _write(summary, map(as_text, tables.crr_tables(scores, tables.PUBLISHED, run)))
     for name, path in outputs.items():
         view, suffix = name.split("_")
-        _write(path, map(_FORMATS[suffix], tables.crr_tables(scores, _VIEWS[view], sizes)))
+        _write(path, map(_FORMATS[suffix], tables.crr_tables(scores, _VIEWS[view], run)))
 
 
 def write_findings(

@@ -1,0 +1,7 @@
+# The paper's Table 3 and Figure 1. Set `path`, or pass --data. Faces are aligned by the set's eye
+# positions, and by detection where those are missing. `only: LIST` replaces the subset rule.
+experiment: feret
+datasets:
+  - {path: data/feret, name: feret, subset: feret, crop: true, size: [112, 92]}
+recipes:
+  - {name: paper, kernel_size: [25, 24], n_atoms: 846, n_hidden: 2000}

@@ -1,0 +1,90 @@
+"""`tksdl identify`: a model and images → likely names, as CSV."""
+
+import csv
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from tksdl.arrays import Array, Floats
+from tksdl.datasets.decoding import is_image, is_named_as_image
+from tksdl.datasets.entries import Entry, LeftOut
+from tksdl.datasets.faces import Faces
+from tksdl.datasets.files import disk_file
+from tksdl.datasets.framing import frame
+from tksdl.datasets.sources import find_entries
+from tksdl.errors import InputError
+from tksdl.recognizer import FaceRecognizer
+from tksdl.settings.datasets import Dataset
+from tksdl.text import spreadsheet
+
+UNKNOWN = "unknown"
+
+
+def identify(
+    model: Path, images: list[str], top: int, min_score: float | None, crop: bool | None
+) -> int:
+    """Answer for every image that can be read. The status is 1 if any cannot."""
+    recognizer = FaceRecognizer.load(model)
+    people = recognizer.classes_.astype(str)
+    if min_score is not None and UNKNOWN in people:
+        raise InputError(
+            f"{model} knows a person `{UNKNOWN}`, which --min-score says of strangers. Rename them."
+        )
+    framing = recognizer.framing_ if crop is None else recognizer.framing_._replace(crop=crop)
+
+    entries: list[Entry] = []
+    faults = []
+    with ExitStack() as stack:
+        for path in images:
+            try:
+                entries += _probes(path, stack)
+            except InputError as fault:
+                faults.append(str(fault))
+        framed = frame(entries, framing)
+    faults += [
+        f"{e.place} {framed.damaged[e]}. Replace it." for e in entries if e in framed.damaged
+    ]
+    faults += [
+        f"{e.place}: {framed.faceless[e]}. Crop it, and pass --no-crop."
+        for e in entries
+        if e in framed.faceless
+    ]
+
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(["image", "rank", "label", "score"])
+    if framed.images:
+        names = np.array([entry.place for entry in framed.images])
+        scores = recognizer.match_scores(
+            Faces(np.stack(list(framed.images.values())), names, names)
+        )
+        for name, row in zip(names, scores, strict=True):
+            for rank, (label, score) in enumerate(_answers(people, row, top, min_score), start=1):
+                table.writerow([spreadsheet(name), rank, spreadsheet(label), f"{score:.4f}"])
+    for fault_line in faults:
+        print(fault_line, file=sys.stderr)
+    return 1 if faults else 0
+
+
+def _probes(path: str, stack: ExitStack) -> list[Entry]:
+    """One image, or those of any data set."""
+    file = disk_file(Path(path), path)
+    if Path(path).is_file() and (is_image(file) or is_named_as_image(file)):
+        return [Entry(path, file)]
+    left_out = LeftOut()
+    entries = find_entries(Dataset.parse(path, "image"), left_out, stack, labelled=False)
+    for name, reason in left_out.items():
+        print(f"Left out {Path(path) / name}: {reason}", file=sys.stderr)
+    if not entries:
+        raise InputError(f"{path} holds no images. Check the path.")
+    return entries
+
+
+def _answers(
+    people: Array, scores: Floats, top: int, min_score: float | None
+) -> Iterator[tuple[str, float]]:
+    best = np.argsort(-scores, kind="stable")[:top]
+    passing = [index for index in best if min_score is None or scores[index] >= min_score]
+    yield from [(people[index], scores[index]) for index in passing] or [(UNKNOWN, scores[best[0]])]

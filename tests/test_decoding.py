@@ -1,0 +1,148 @@
+"""One face gives one picture however it is saved, and no damaged file is read."""
+
+import bz2
+import gzip
+import struct
+import zlib
+
+import h5py
+import numpy as np
+import pytest
+from PIL import Image
+from support import orl_faces, save, write_people
+
+from tksdl import GRCM, load_dataset
+from tksdl.datasets.decoding import decode, is_image
+from tksdl.datasets.files import disk_file
+
+FACE = orl_faces()[20, 0]
+GREY = Image.fromarray(FACE)
+DEEP = Image.fromarray(FACE.astype(np.uint16) * 257)
+
+
+def read(path):
+    file = disk_file(path, path.name)
+    assert is_image(file)
+    return decode(file).astype(int)
+
+
+@pytest.mark.parametrize(
+    ("form", "image", "tolerance"),
+    [
+        *[(form, GREY, 0) for form in ("PPM", "PNG", "BMP", "GIF", "TIFF")],
+        *[(form, GREY.convert("RGB"), 0) for form in ("PPM", "PNG", "BMP", "TIFF")],
+        *[("PNG", GREY.convert(mode), 0) for mode in ("LA", "RGBA", "P")],
+        *[(form, DEEP, 0) for form in ("PPM", "PNG", "TIFF")],
+        ("TIFF", GREY.convert("CMYK"), 0),
+        ("TIFF", GREY.convert("I"), 0),
+        ("TIFF", GREY.convert("F"), 0),
+        ("TIFF", Image.fromarray(FACE / np.float32(255)), 0),
+        *[(form, GREY.convert("RGB"), 2) for form in ("JPEG", "WEBP", "HEIF")],
+        ("JPEG", GREY.convert("CMYK"), 2),
+        ("HEIF", DEEP, 2),
+    ],
+)
+def test_format_depth_and_mode_change_nothing(tmp_path, form, image, tolerance):
+    options = {"quality": 98} if tolerance else {}
+    path = save(image, tmp_path / "subject03.happy", format=form, **options)
+    assert np.abs(read(path) - FACE).mean() <= tolerance
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
+@pytest.mark.parametrize(("orientation", "turns"), [(3, 2), (6, 1), (8, 3)])
+def test_an_exif_rotation_is_undone(tmp_path, form, orientation, turns):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    options = {} if form == "TIFF" else {"quality": 98}
+    path = save(np.rot90(FACE, turns), tmp_path / "f", format=form, exif=exif.tobytes(), **options)
+    assert np.abs(read(path) - FACE).mean() < 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"P2\n# typed\n3 1\n100\n0 20 100\n",
+        b"P5\n3 1\n100\n" + bytes([0, 20, 100]),
+        b"P5 3 1 1000\n" + struct.pack(">3H", 0, 200, 1000),
+        bz2.compress(b"P5 3 1 255\n" + bytes([0, 51, 255])),
+        gzip.compress(b"P5 3 1 255\n" + bytes([0, 51, 255])),
+    ],
+)
+def test_pgm_is_scaled_by_its_maxval(tmp_path, content):
+    (tmp_path / "f.pgm.gz").write_bytes(content)
+    assert read(tmp_path / "f.pgm.gz").tolist() == [[0, 51, 255]]
+
+
+def test_a_first_pixel_that_is_whitespace_is_kept(tmp_path):
+    (tmp_path / "f").write_bytes(b"P5\n2 1\n255\n\n ")
+    assert read(tmp_path / "f").tolist() == [[10, 32]]
+
+
+def test_what_is_transparent_is_white(tmp_path):
+    assert read(save(np.array([[[9, 0], [9, 255]]], np.uint8), tmp_path / "f.png")).tolist() == [
+        [255, 9]
+    ]
+
+
+def test_arrays_of_any_habit_give_one_descriptor():
+    colour = np.dstack([FACE] * 3)
+    habits = [
+        FACE,
+        FACE / 255,
+        FACE.astype(float),
+        np.asarray(DEEP),
+        colour,
+        colour / 255,
+        FACE.tolist(),
+    ]
+    sets = GRCM().fit_transform(habits)
+    np.testing.assert_allclose(sets, np.broadcast_to(sets[0], sets.shape), rtol=1e-5, atol=1e-4)
+
+
+def test_other_files_are_left_out_whatever_their_suffix(tmp_path):
+    folder = write_people(tmp_path) / "p0"
+    with h5py.File(folder / "model.png", "w") as file:
+        file["x"] = FACE
+    for name, text in {
+        "notes.jpg": "hello",
+        "a.txt": "P1,P2",
+        "b.txt": "BMI of all of them",
+        "empty": "",
+    }.items():
+        (folder / name).write_text(text)
+    faces = load_dataset(tmp_path)
+    assert (len(faces.images), list(faces.left_out.values())) == (24, ["not an image"] * 5)
+
+
+def test_all_damaged_files_are_named_at_once(tmp_path):
+    folder, damaged = write_people(tmp_path) / "p0", []
+    for suffix in ("pgm", "png", "jpg", "bmp", "gif", "tif", "webp", "heic"):
+        whole = save(GREY, folder / f"cut.{suffix}").read_bytes()
+        for name, length in {"cut": len(whole) * 2 // 3, "stub": 20, "none": 0}.items():
+            damaged.append(folder / f"{name}.{suffix}")
+            damaged[-1].write_bytes(whole[:length])
+    (folder / "long.pgm").write_bytes(b"P5\n2 2\n255\n\r\n123")
+    with pytest.raises(
+        ValueError, match=r"long\.pgm holds 5 pixel bytes, but its header promises 4"
+    ) as caught:
+        load_dataset(tmp_path)
+    assert [path.name for path in damaged if str(path) not in str(caught.value)] == []
+    assert (
+        len(
+            load_dataset(
+                tmp_path, exclude=["*/cut.*", "*/stub.*", "*/none.*", "p0/long.pgm"]
+            ).images
+        )
+        == 24
+    )
+
+
+@pytest.mark.parametrize("side", [11_000, 60_000])
+def test_a_huge_image_is_refused_by_its_header(tmp_path, side):
+    path = save(GREY, write_people(tmp_path) / "p0/huge.png")
+    content = bytearray(path.read_bytes())
+    content[16:24] = struct.pack(">2I", side, side)
+    content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
+    path.write_bytes(content)
+    with pytest.raises(ValueError, match=r"huge\.png has more than the limit of 120 megapixels"):
+        load_dataset(tmp_path)

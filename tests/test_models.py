@@ -1,0 +1,186 @@
+"""Saved models, `tksdl enroll` and `tksdl identify`."""
+
+import csv
+import io
+import os
+import pty
+import sys
+import termios
+import time
+
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from support import METRICS, ROOT, orl_faces, save, tksdl, write_people
+
+from tksdl import FaceRecognizer, load_dataset
+from tksdl.assessment import assess
+from tksdl.datasets.faces import Faces
+from tksdl.hardware.threads import for_each
+
+SMALL = orl_faces()[:, :, ::3, ::3]
+NAMES = ["007", "7", "=SUM(A1)", 'Zoë "Z", {x}', "NA", "bob"]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        *({"recipe": "paper", "metric": metric} for metric in METRICS),
+        {"recipe": {"classifier": "svm"}},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("labels", [pd.Series(NAMES), np.arange(2)], ids=["text", "two numbers"])
+def test_a_model_answers_the_same_after_loading(tmp_path, settings, labels):
+    model = FaceRecognizer(**settings).fit(SMALL[: len(labels), 0], labels)
+    model.save(tmp_path / "model.h5")
+    loaded, probes = FaceRecognizer.load(tmp_path / "model.h5"), orl_faces()[:9, 1]
+    np.testing.assert_array_equal(loaded.match_scores(probes), model.match_scores(probes))
+    assert loaded.predict(probes).tolist() == model.predict(probes).tolist()
+    assert (
+        loaded.classes_[loaded.match_scores(probes).argmax(axis=1)].tolist()
+        == model.predict(probes).tolist()
+    )
+
+
+def gratings(phase):
+    """Three "people": stripes of three directions."""
+    y, x = np.indices((24, 24))
+    return [128 + 100 * np.sin(wave + phase) * np.cos(0.1 * (x + 2 * y)) for wave in (x, y, x + y)]
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/models").glob("*.h5")), ids=lambda path: path.name
+)
+def test_a_model_of_each_released_format_still_answers_alike(path):
+    expected = np.loadtxt(path.with_suffix(".txt"))
+    model = FaceRecognizer.load(path)
+    assert model.predict(gratings(0.3)).tolist() == ["across", "down", "slanted"]
+    np.testing.assert_allclose(model.match_scores(gratings(0.3)), expected, atol=1e-3)
+
+
+@pytest.fixture(scope="module")
+def enrolled(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("enrolled")
+    write_people(folder / "team", names=NAMES)
+    return folder, tksdl(folder, "enroll", "team", "--output", "model.h5").stdout
+
+
+def test_a_damaged_or_newer_model_is_refused(enrolled, tmp_path):
+    content, path = (enrolled[0] / "model.h5").read_bytes(), tmp_path / "model.h5"
+    flipped = [
+        content[:i] + bytes([content[i] ^ 4]) + content[i + 1 :]
+        for i in [*range(0, 3000, 97), -99, -1]
+    ]
+    for damaged in [b"", b"hello", content[:-5000], *flipped]:
+        path.write_bytes(damaged)
+        with pytest.raises(ValueError, match="is damaged"):
+            FaceRecognizer.load(path)
+    path.write_bytes(content)
+    with h5py.File(path, "r+") as file:
+        file.attrs["format_version"] += 1
+    with pytest.raises(ValueError, match="Upgrade tksdl"):
+        FaceRecognizer.load(path)
+
+
+def test_a_model_is_private_and_not_overwritten_unasked(enrolled):
+    folder, _ = enrolled
+    before = (folder / "model.h5").read_bytes()
+    assert "--force" in tksdl(folder, "enroll", "team", "-o", "model.h5", succeeds=False).stderr
+    assert (folder / "model.h5").read_bytes() == before
+    assert (folder / "model.h5").stat().st_mode & 0o077 == 0
+
+
+def rows_of(done):
+    return list(csv.reader(io.StringIO(done.stdout)))
+
+
+def test_identify_answers_what_it_can_and_reports_the_rest(enrolled):
+    folder, _ = enrolled
+    for person in (2, 3):
+        save(orl_faces()[person, 7], folder / f"probes/{person}.png")
+    (folder / "probes/cut.png").write_bytes((folder / "probes/2.png").read_bytes()[:900])
+    done = tksdl(
+        folder, "identify", "model.h5", "probes", "absent.jpg", "--top", "2", succeeds=False
+    )
+    header, *rows = rows_of(done)
+    assert header == ["image", "rank", "label", "score"]
+    assert [row[:3] for row in rows[::2]] == [
+        ["probes/2.png", "1", "'=SUM(A1)"],
+        ["probes/3.png", "1", NAMES[3]],
+    ]
+    assert float(rows[0][3]) > float(rows[1][3])
+    assert "cut.png is damaged" in done.stderr
+    assert "absent.jpg does not exist" in done.stderr
+    assert rows_of(tksdl(folder, "identify", "model.h5", "probes/3.png"))[1] == rows[2]
+
+
+def test_the_suggested_score_turns_strangers_away(enrolled):
+    folder, printed = enrolled
+    assert "of 24 images recognised" in printed
+    threshold = printed.partition("--min-score ")[2].partition(":")[0]
+    for person in range(20, 40):
+        save(SMALL[person, 0], folder / f"strangers/{person}.png")
+    rows = rows_of(
+        tksdl(folder, "identify", "model.h5", "team/bob", "strangers", "--min-score", threshold)
+    )
+    assert [row[2] for row in rows[1:5]] == ["bob"] * 4
+    assert [row[2] for row in rows[5:]].count("unknown") >= 15
+
+
+def test_held_out_images_are_really_held_out():
+    noise = np.random.default_rng(0).integers(0, 256, (40, 16, 16), np.uint8)
+    faces = Faces(noise, np.arange(40) % 8, np.arange(40))
+    found = assess(FaceRecognizer(random_state=0).fit(faces), faces)
+    assert len(found.right) == len(found.stranger_scores) == 40
+    assert found.right.mean() < 0.4
+
+
+def test_people_with_one_image_are_not_swamped(orl):
+    person, shot = np.divmod(np.arange(400), 10)
+    train, test = (shot == 0) | ((person % 2 == 0) & (shot < 9)), (person % 2 == 1) & (shot > 0)
+    rates = [
+        FaceRecognizer(random_state=0)
+        .fit(orl.images[rows], orl.labels[rows])
+        .score(orl.images[test], orl.labels[test])
+        for rows in (train, shot == 0)
+    ]
+    assert rates[0] > rates[1] - 0.05
+
+
+def test_paths_pillow_images_and_arrays_are_one_input(enrolled):
+    folder, _ = enrolled
+    faces = load_dataset(folder / "team")
+    model, paths = (
+        FaceRecognizer.load(folder / "model.h5"),
+        [folder / "team" / name for name in faces.names],
+    )
+    expected = model.match_scores(faces.images)
+    for given in (
+        paths,
+        list(map(str, paths)),
+        [Image.fromarray(i) for i in faces.images],
+        faces.images / 255,
+    ):
+        np.testing.assert_allclose(model.match_scores(given), expected, atol=1e-4)
+    for lone in (paths[0], faces.images[0]):
+        with pytest.raises(ValueError, match="also for one"):
+            model.predict(lone)
+
+
+def test_too_many_training_images_are_refused_before_any_is_read():
+    with pytest.raises(ValueError, match="limit of 10,000"):
+        FaceRecognizer().fit(["absent.png"] * 10_001, np.arange(10_001))
+
+
+def test_long_work_shows_progress_on_a_terminal(monkeypatch):
+    screen, terminal = pty.openpty()
+    with os.fdopen(terminal, "w") as stream:
+        monkeypatch.setattr(sys, "stderr", stream)
+        termios.tcsetwinsize(terminal, (24, 80))
+        for_each(time.sleep, [0.4] * 6, "Sleeping")
+        print("done", file=stream, flush=True)
+        assert b"Sleeping" in os.read(screen, 4096)
