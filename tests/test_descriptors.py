@@ -32,7 +32,7 @@ def naive_responses(image, *bank):
 )
 def test_separable_filtering_equals_convolution(shape, size, orientations, sigma):
     image = np.random.default_rng(0).uniform(0, 255, shape)
-    bank = GaborBank(3, orientations, np.pi / 2, np.sqrt(2), sigma, size)
+    bank = GaborBank(3, orientations, np.pi / 2, np.sqrt(2), sigma, size, zero_mean=False)
     expected = naive_responses(image, *size, 3, orientations, sigma)
     np.testing.assert_allclose(gabor_responses(image, bank), expected, atol=1e-3)
     filters = list(naive_filters(*size, 3, orientations, sigma))

@@ -1,28 +1,39 @@
 """Region covariances (Eq. 3-4)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from tksdl.arrays import Floats, even_slices
-from tksdl.features.regions import Box, common_cells, region_boxes
+from tksdl.features.regions import Box, region_cells
 
 _BATCH_PIXELS = 1536  # Their features, in float64, stay in the CPU's cache.
 
 
-def region_covariances(responses: Floats, regions: Sequence[str], ridge: float) -> Floats:
-    """Responses (filters, h, w) → the covariance of z = [x, y, responses] in each region.
+def region_covariances(
+    views: Iterable[Floats], regions: Sequence[str], ridge: float, with_mean: bool
+) -> Floats:
+    """Each view's responses (filters, h, w) → each region's covariance of z = [x, y, responses].
 
-    Moments add, so each pixel is visited once however the regions overlap. The ridge keeps a flat
-    region's covariance positive definite.
+    `with_mean` gives [[1, μᵀ], [μ, C + μμᵀ]] instead, with x and y as shares of the image from the
+    region's centre. The ridge keeps a flat region's matrix positive definite.
     """
-    boxes = region_boxes(regions, *responses.shape[1:])
-    cells = common_cells(boxes)
-    membership = np.array([[box.holds(cell) for cell in cells] for box in boxes], dtype=float)
-    moments = np.tensordot(membership, [_moments(responses, cell) for cell in cells], axes=1)
-    moments /= moments[:, :1, :1].copy()
-    means = moments[:, 1:, :1]
-    return moments[:, 1:, 1:] - means * means.mT + ridge * np.eye(len(responses) + 2)
+    found = []
+    for responses in views:
+        _, height, width = responses.shape
+        cells, membership = region_cells(tuple(regions), height, width)
+        # Moments add, so each pixel is visited once however the regions overlap.
+        moments = np.tensordot(membership, [_moments(responses, cell) for cell in cells], axes=1)
+        moments /= moments[:, :1, :1].copy()
+        if with_mean:
+            for side in (moments, moments.mT):
+                side[:, 1:3] -= side[:, 1:3, :1] * side[:, :1]
+                side[:, 1:3] /= [[width], [height]]
+            found.append(moments)
+        else:
+            found.append(moments[:, 1:, 1:] - moments[:, 1:, :1] * moments[:, :1, 1:])
+    matrices = np.concatenate(found)
+    return matrices + ridge * np.eye(matrices.shape[-1])
 
 
 def _moments(responses: Floats, cell: Box) -> Floats:

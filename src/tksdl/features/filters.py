@@ -23,6 +23,7 @@ class GaborBank:
     spacing: float
     sigma: float
     kernel_size: int | tuple[int, int]
+    zero_mean: bool
 
     def __post_init__(self) -> None:
         if np.shape(self.kernel_size) not in ((), (2,)):
@@ -55,6 +56,9 @@ class GaborBank:
     @cached_property
     def offsets(self) -> Floats:
         """What each filter (scales, orientations) subtracts from its wave, to ignore brightness."""
+        if self.zero_mean:  # Eq. 1's constant gives a zero sum only to a filter of infinite size.
+            sums = np.prod([factor.sum(axis=2) for factor in self.factors], axis=0).real
+            return sums[:, 1:] / sums[:, :1]
         return np.full((self.n_scales, self.n_orientations), np.exp(-(self.sigma**2) / 2))
 
     def kernels(self) -> Array:

@@ -12,23 +12,29 @@ from tksdl.hardware.lanes import LANES, Lanes, aligned_zeros, filled, packed, sl
 _STRIP = 4 * LANES  # pixels that are filtered side by side: two registers of float32
 
 
-def gabor_responses(image: Array, bank: GaborBank) -> Floats:
-    """|image * ψ| as float32 (filters, h, w), with scale varying fastest (Eq. 3).
+def gabor_responses(
+    image: Array, bank: GaborBank, border: str = "zeros", stride: int = 1
+) -> Floats:
+    """|image * ψ| at every `stride`th pixel, as float32 (filters, h, w), scale varying fastest.
 
-    The image is padded with zeros, and the result is cropped as SciPy's `mode="same"` is.
+    Beyond its border the image is `zeros`, or repeats its `edge`. The result is cropped as SciPy's
+    `mode="same"` is.
     """
     height, width = image.shape
     taps_y, taps_x = bank.shape
     wide = max(width, _STRIP)
-    padded = np.zeros((height + taps_y - 1, wide + taps_x - 1), np.float32)
-    padded[taps_y // 2 :, taps_x // 2 :][:height, :width] = image
+    margins = (taps_y // 2, (taps_y - 1) // 2), (taps_x // 2, (taps_x - 1) // 2 + wide - width)
+    image = np.ascontiguousarray(image, np.float32)
+    if border == "edge" and bank.zero_mean:
+        image = image - image[0, 0]  # changes nothing, but a flat image gets exact zeros
+    padded = np.pad(image, margins, "edge" if border == "edge" else "constant")
 
     # Reversing a filter conjugates it, so correlation gives the magnitude of the convolution.
     along_y, along_x = (factor.astype(np.complex64) for factor in bank.factors)
-    responses = np.empty((len(bank), height, wide), np.float32)
+    responses = np.empty((len(bank), -(-height // stride), wide), np.float32)
     scratch = aligned_zeros((3, len(padded), _STRIP), np.float32)
-    _filter(padded, along_y, along_x, bank.offsets.astype(np.float32), scratch, responses)
-    return responses[:, :, :width]
+    _filter(padded, along_y, along_x, bank.offsets.astype(np.float32), stride, scratch, responses)
+    return responses[:, :, :width:stride]
 
 
 @compiled
@@ -37,6 +43,7 @@ def _filter(
     along_y: Array,
     along_x: Array,
     offsets: Floats,
+    stride: int,
     scratch: Floats,
     responses: Floats,
 ) -> None:
@@ -53,12 +60,12 @@ def _filter(
         for v in range(scales):
             _filter_rows(pixels, x, along_x[v, 0], real, imaginary)
             for y in range(height):
-                blurred[y] = _filter_column(real, imaginary, y, along_y[v, 0])[0]
+                blurred[y] = _filter_column(real, imaginary, y * stride, along_y[v, 0])[0]
             # The angles φ and π - φ differ by a conjugate in x, so they share both passes.
             for u in range(orientations // 2 + 1):
                 _filter_rows(pixels, x, along_x[v, 1 + u], real, imaginary)
                 for y in range(height):
-                    a, b, c, d = _filter_column(real, imaginary, y, along_y[v, 1 + u])
+                    a, b, c, d = _filter_column(real, imaginary, y * stride, along_y[v, 1 + u])
                     a -= offsets[v, u] * blurred[y]
                     out[u * scales + v, y, x] = _magnitude(a - b, c + d)
                     if 0 < 2 * u < orientations:

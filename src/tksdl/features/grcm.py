@@ -12,25 +12,32 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from tksdl.arrays import Floats
 from tksdl.errors import check_positive
 from tksdl.features.covariance import region_covariances
-from tksdl.features.filters import GaborBank
-from tksdl.features.gabor import gabor_responses
 from tksdl.features.images import as_images
 from tksdl.features.regions import PAPER_REGIONS, region_boxes
+from tksdl.features.responses import Filtering
 from tksdl.hardware.threads import for_each
 
 
 class GRCM(TransformerMixin, BaseEstimator):
     """Describe each image by a set of Gabor region covariance matrices (Eq. 1-4).
 
-    Input is images of one size, grey or colour, in 0-255 or as floats in 0-1.
-    Output is (n, regions, d, d), where d is 2 + the
-    number of filters. The defaults are the paper's for ORL, and give (n, 5, 42, 42).
+    Input is images of one size, grey or colour, in 0-255 or as floats in 0-1. Output is
+    (n, views x regions, d, d), where d is 2 + the number of filters. The defaults are the paper's
+    for ORL, and give (n, 5, 42, 42).
 
     Parameters
     ----------
     n_scales, n_orientations : the size of the filter bank.
     max_frequency, spacing, sigma : the paper's k_max, f and σ.
     kernel_size : the filters' side in pixels, or (height, width).
+    zero_mean : whether each filter sums to exactly zero, and so ignores brightness.
+    resize_to : first resize each image to about this many pixels squared.
+    views : what is filtered: "pixels", and "detail", the fine detail of their logarithm.
+    border : what lies beyond the image: "zeros", or its "edge" repeated.
+    stride : keep the responses at every so many pixels.
+    local_contrast : if given, take the responses' square roots, and divide them by their mean at
+        the pixel to this power, and their mean in the image to the rest of 1.
+    with_mean : whether to fold each region's mean into its matrix, which adds 1 to d.
     regions : grids as "ROWSxCOLUMNS". Each cell of each grid is a region.
     ridge : added to each diagonal, so that a flat region has a positive definite covariance.
     """
@@ -44,6 +51,13 @@ class GRCM(TransformerMixin, BaseEstimator):
         spacing: float = math.sqrt(2),
         sigma: float = 2 * math.pi,
         kernel_size: int | tuple[int, int] = 21,
+        zero_mean: bool = False,
+        resize_to: int | None = None,
+        views: Sequence[str] = ("pixels",),
+        border: str = "zeros",
+        stride: int = 1,
+        local_contrast: float | None = None,
+        with_mean: bool = False,
         regions: Sequence[str] = PAPER_REGIONS,
         ridge: float = 1e-4,
     ) -> None:
@@ -53,6 +67,13 @@ class GRCM(TransformerMixin, BaseEstimator):
         self.spacing = spacing
         self.sigma = sigma
         self.kernel_size = kernel_size
+        self.zero_mean = zero_mean
+        self.resize_to = resize_to
+        self.views = views
+        self.border = border
+        self.stride = stride
+        self.local_contrast = local_contrast
+        self.with_mean = with_mean
         self.regions = regions
         self.ridge = ridge
 
@@ -63,14 +84,20 @@ class GRCM(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Iterable[ArrayLike]) -> Floats:
         images = as_images(X, getattr(self, "image_shape_", None))
-        bank = GaborBank(**{field.name: getattr(self, field.name) for field in fields(GaborBank)})
+        filtering = Filtering(
+            **{field.name: getattr(self, field.name) for field in fields(Filtering)}
+        )
         check_positive("ridge", self.ridge, or_zero=True)
-        parts, size = len(region_boxes(self.regions, *images.shape[1:])), len(bank) + 2
+        views, filters, height, width = filtering.response_shape(images.shape[1:])
+        parts, size = (
+            views * len(region_boxes(self.regions, height, width)),
+            filters + 2 + self.with_mean,
+        )
         sets = np.empty((len(images), parts, size, size))
 
         def describe(index: int) -> None:
-            responses = gabor_responses(images[index], bank)
-            sets[index] = region_covariances(responses, self.regions, self.ridge)
+            responses = filtering.responses(images[index])
+            sets[index] = region_covariances(responses, self.regions, self.ridge, self.with_mean)
 
         for_each(describe, range(len(images)), "Describing")
         return sets

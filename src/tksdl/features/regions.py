@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -44,11 +45,16 @@ def region_boxes(regions: Sequence[str], height: int, width: int) -> list[Box]:
     return boxes
 
 
-def common_cells(boxes: Sequence[Box]) -> list[Box]:
-    """The grid that all the boxes' edges draw. Each box is a union of its cells."""
+@lru_cache
+def region_cells(
+    regions: tuple[str, ...], height: int, width: int
+) -> tuple[list[Box], list[list[bool]]]:
+    """The grid that all the regions' edges draw, and which of its cells each region holds."""
+    boxes = region_boxes(regions, height, width)
     ys = sorted({y for box in boxes for y in (box.top, box.bottom)})
     xs = sorted({x for box in boxes for x in (box.left, box.right)})
-    return _grid(ys, xs)
+    cells = _grid(ys, xs)
+    return cells, [[box.holds(cell) for cell in cells] for box in boxes]
 
 
 def _grid(ys: list[int], xs: list[int]) -> list[Box]:

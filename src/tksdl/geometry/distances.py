@@ -42,8 +42,10 @@ def pairwise_distances(
     array([[2.]])
     """
     if Y is None:
-        return Gallery.of(X, metric).within(fusion)
-    return Gallery.of(Y, metric, "Y").to(X, fusion)
+        distances = Gallery.of(X, metric).within(fusion)
+    else:
+        distances = Gallery.of(Y, metric, "Y").to(X, fusion)
+    return distances if fusion is None else distances[:, :, 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,24 +61,24 @@ class Gallery:
         sets = as_sets(references, name)
         return cls(metric, sets.shape[1:], _embed(sets, get_metric(metric)))
 
-    def within(self, fusion: str | None) -> Floats:
+    def within(self, fusion: str | None, n_views: int = 1) -> Floats:
         """Distances among the references: exactly symmetric, with zeros on the diagonal."""
-        return self._compare(self.embedded, fusion)
+        return self._compare(self.embedded, fusion, n_views)
 
-    def to(self, queries: ArrayLike, fusion: str | None) -> Floats:
-        """Distances (queries, references)."""
+    def to(self, queries: ArrayLike, fusion: str | None, n_views: int = 1) -> Floats:
+        """Distances (queries, references, views); or parts in place of views, with no `fusion`."""
         sets = as_sets(queries)
         if sets.shape[1:] != self.set_shape:
             raise InputError(
                 f"X has (parts, d, d) = {sets.shape[1:]}, but what it is compared with has "
                 f"{self.set_shape}. Describe both in the same way."
             )
-        return self._compare(_embed(sets, get_metric(self.metric)), fusion)
+        return self._compare(_embed(sets, get_metric(self.metric)), fusion, n_views)
 
-    def _compare(self, queries: Floats, fusion: str | None) -> Floats:
+    def _compare(self, queries: Floats, fusion: str | None, n_views: int) -> Floats:
         metric, symmetric = get_metric(self.metric), queries is self.embedded
         parts, height, width = len(queries), queries.shape[1], self.embedded.shape[1]
-        distances = np.empty((height, width) if fusion else (height, width, parts))
+        distances = np.empty((height, width, parts if fusion is None else n_views))
 
         def fill(block: tuple[slice, slice]) -> None:
             rows, columns = block
@@ -86,7 +88,7 @@ class Gallery:
             if diagonal:
                 by_part = np.tril(by_part, -1)
                 by_part = by_part + by_part.mT
-            values = fuse(by_part, fusion) if fusion else np.moveaxis(by_part, 0, -1)
+            values = fuse(by_part, fusion, n_views)
             distances[rows, columns] = values
             if symmetric and not diagonal:
                 distances[columns, rows] = values.swapaxes(0, 1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tksdl.arrays import Floats
-from tksdl.errors import check_choice
+from tksdl.errors import InputError, check_choice, check_count
 
 
 def sum_minus_max(parts: Floats) -> Floats:
@@ -23,7 +23,16 @@ def root_sum_square(parts: Floats) -> Floats:
 FUSIONS = {"sum_minus_max": sum_minus_max, "root_sum_square": root_sum_square}
 
 
-def fuse(parts: Floats, fusion: str) -> Floats:
-    """Distances (parts, m, n) → (m, n). A lone part is its own distance."""
-    check_choice("fusion", fusion, FUSIONS)
-    return parts[0] if len(parts) == 1 else FUSIONS[fusion](parts)
+def fuse(parts: Floats, fusion: str | None, n_views: int = 1) -> Floats:
+    """Distances (parts, m, n) → (m, n, views), where the parts come view by view.
+
+    A lone part is its own distance, and no `fusion` keeps all parts.
+    """
+    if fusion is not None:
+        check_choice("fusion", fusion, FUSIONS)
+        check_count("n_views", n_views)
+        if len(parts) % n_views:
+            raise InputError(f"{len(parts)} parts are not {n_views} equal views. Change n_views.")
+        if len(parts) > n_views:
+            parts = np.stack([FUSIONS[fusion](view) for view in np.split(parts, n_views)])
+    return np.moveaxis(parts, 0, -1)

@@ -67,8 +67,9 @@ class Experiment:
         return found
 
     def leading_result(self, dataset: str) -> Result:
-        """The result that illustrates a data set: the last method's, with the last metric."""
-        return [result for result in self.results if slug(result.dataset) == dataset][-1]
+        """The result that illustrates a data set: the first recipe's last method and metric."""
+        own = [result for result in self.results if slug(result.dataset) == dataset]
+        return [r for r in own if r.recipe in ("", self.config.recipes[0].name)][-1]
 
     def figures(self, dataset: str) -> list[str]:
         names = ["crr", "cmc"]

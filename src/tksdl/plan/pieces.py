@@ -35,14 +35,25 @@ def _spans(count: int, most: int, scale: int = 1) -> list[str]:
 def _shards(settings: dict[str, Any], account: dict[str, Any]) -> list[str]:
     count, height, width = account["shape"]
     variants = 1 + settings["gabor"]["mirror"]
-    image_bytes = 4 * _n_filters(settings) * height * width * variants
-    return _spans(count, _SHARD_BYTES // image_bytes, variants)
+    filters = settings["gabor"]["filters"]
+    pixels = (filters["resize_to"] or 0) ** 2 or height * width
+    image_bytes = (
+        4
+        * _n_filters(settings)
+        * len(filters["views"])
+        * variants
+        * pixels
+        // filters["stride"] ** 2
+    )
+    return _spans(count, _SHARD_BYTES // max(image_bytes, 1), variants)
 
 
 def _tiles(settings: dict[str, Any], account: dict[str, Any]) -> list[str]:
     """The lower triangle of the distance matrix, as ROWS_COLUMNS."""
     parts = sum(rows * columns for rows, columns in grid_shapes(settings["grcm"]["regions"]))
-    set_bytes = 8 * parts * (_n_filters(settings) + 2) ** 2
+    set_bytes = (
+        8 * len(settings["gabor"]["filters"]["views"]) * parts * (_n_filters(settings) + 2) ** 2
+    )
     count = account["shape"][0] * (1 + settings["gabor"]["mirror"])
     sides = _spans(count, min(_TILE_SIDE_ROWS, _TILE_SIDE_BYTES // set_bytes))
     return [f"{rows}_{columns}" for i, rows in enumerate(sides) for columns in sides[: i + 1]]

@@ -49,7 +49,7 @@ class Sweeps(Settings):
 class Config(Settings):
     datasets: OneOrMore[Dataset] = Field(["orl"], validate_default=True)
     """Each is `orl`, a path, or a mapping of the data set keys."""
-    recipes: OneOrMore[Recipe] = Field(["paper"], validate_default=True)
+    recipes: OneOrMore[Recipe] = Field(["paper", "robust"], validate_default=True)
     """Each is a built-in recipe's name, or a mapping of the recipe keys."""
     methods: OneOrMore[Method] = Field(list(METHODS), validate_default=True)
     """Each is a method's name, or a mapping of the method keys."""

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from tksdl.features.regions import PAPER_REGIONS, grid_shapes
 from tksdl.settings.methods import Method
@@ -21,9 +21,33 @@ from tksdl.settings.model import (
 )
 
 # What each recipe changes in the defaults below.
-RECIPES: dict[str, dict[str, Any]] = {"paper": {}}
+RECIPES: dict[str, dict[str, Any]] = {
+    "paper": {},
+    "robust": {
+        "resize_to": 96,
+        "views": ["pixels", "detail"],
+        "n_scales": 4,
+        "sigma": 5.0,
+        "kernel_size": 17,
+        "zero_mean": True,
+        "border": "edge",
+        "stride": 2,
+        "local_contrast": 0.75,
+        "regions": ["4x2"],
+        "with_mean": True,
+        "ridge": 0.02,
+        "mirror": True,
+        "metrics": ["lerm"],
+        "fusion": "root_sum_square",
+        "bandwidth_scale": 32.0,
+        "n_atoms": 2000,
+        "sparsity_scale": 0.0,
+        "n_hidden": 2000,
+        "elm_ridge": 0.01,
+    },
+}
 
-DEFAULT_RECIPE = "paper"
+DEFAULT_RECIPE = "robust"
 ANY_METRIC = "*"
 
 
@@ -54,6 +78,19 @@ class Filters(Settings):
     """σ, the envelope's width in radians of the wave."""
     kernel_size: Annotated[tuple[Count, Count], BeforeValidator(_height_and_width)] = (21, 21)
     """The filters' side in pixels, or `[height, width]`."""
+    zero_mean: bool = False
+    """Whether each filter sums to exactly zero, and so ignores brightness."""
+    resize_to: Annotated[Count, Field(le=320)] | None = None
+    """Resize each image to about this many pixels squared, in the same proportions."""
+    views: OneOrMore[Annotated[Literal["pixels", "detail"], AnyCase]] = ["pixels"]
+    """What is filtered: `pixels`, and `detail`, the fine detail of their logarithm."""
+    border: Annotated[Literal["zeros", "edge"], AnyCase] = "zeros"
+    """What lies beyond the image: `zeros`, or its `edge` repeated."""
+    stride: Count = 1
+    """Keep the responses at every so many pixels."""
+    local_contrast: Annotated[NonNegative, Field(le=1)] | None = None
+    """If set, the responses' square roots are divided by their mean at the pixel to this power, and
+    by their mean in the image to the rest of 1."""
 
 
 class Regions(Settings):
@@ -62,6 +99,8 @@ class Regions(Settings):
     bottom."""
     ridge: Positive = 1e-4
     """Added to each covariance's diagonal."""
+    with_mean: bool = False
+    """Whether to fold each region's mean into its matrix."""
 
 
 class Dictionary(Settings):
@@ -85,12 +124,15 @@ class Recipe(Dictionary, Regions, Filters):
     ]
     """What a run compares unless it sets `metrics`. The first is the one `FaceRecognizer` uses."""
     fusion: Annotated[Literal["sum_minus_max", "root_sum_square"], AnyCase] = "sum_minus_max"
-    """How the parts' distances combine: `sum_minus_max` (Eq. 5) or `root_sum_square`."""
+    """How the regions' distances combine: `sum_minus_max` (Eq. 5) or `root_sum_square`."""
     bandwidth: Annotated[dict[str, Positive], BeforeValidator(_per_metric)] = {}
     """γ of Eq. 13: one number, or one for each metric, as in `{airm: 490}`. Left out, it is learned
     from each split's training images."""
     bandwidth_scale: Positive = 2.0
     """The learned γ is this x the median squared distance between training images."""
+    weight_power: NonNegative = 4.0
+    """A view's weight is this power of how well it separates the training people.
+    0 weighs all alike."""
     classifier: Annotated[Literal["elm", "svm"], AnyCase] = "elm"
     """What classifies the codes: `elm`, or `svm` for a linear SVM."""
     n_hidden: Count = 1000
@@ -124,7 +166,10 @@ class Recipe(Dictionary, Regions, Filters):
     def kernel(self, metric: str) -> dict[str, Any]:
         """`TensorKernel`'s parameters, but for the metric."""
         bandwidth = self.bandwidth.get(metric.lower(), self.bandwidth.get(ANY_METRIC))
-        return self.model_dump(include={"fusion", "bandwidth_scale"}) | {"bandwidth": bandwidth}
+        return self.model_dump(include={"fusion", "bandwidth_scale", "weight_power"}) | {
+            "bandwidth": bandwidth,
+            "n_views": len(self.views),
+        }
 
     def complete(self, method: Method) -> Method:
         """The method, with this recipe's classifier if it names none."""

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from tksdl import store
-from tksdl.features.filters import GaborBank
 from tksdl.features.regions import region_boxes
 from tksdl.reporting.csv_files import read_csv
 from tksdl.reporting.figures import accuracy, pictures
@@ -37,17 +36,23 @@ def write_figure(name: str, png: Path, pdf: Path, **inputs: Any) -> None:
         save(figure, png, pdf)
 
 
+def _filtering(settings: dict[str, Any]) -> Any:
+    from tksdl.features.responses import Filtering  # The other figures need no numba.
+
+    return Filtering(**settings["gabor"]["filters"])
+
+
 def _filters(settings: dict[str, Any]) -> Any:
-    return pictures.filters_figure(GaborBank(**settings["gabor"]["filters"]).kernels())
+    return pictures.filters_figure(_filtering(settings).kernels())
 
 
 def _responses(pixels: Path, settings: dict[str, Any]) -> Any:
-    from tksdl.features.gabor import gabor_responses  # No other figure needs numba.
-
-    bank, image = GaborBank(**settings["gabor"]["filters"]), store.read(pixels, "images", 0)
-    responses = gabor_responses(image, bank).reshape(bank.n_orientations, -1, *image.shape)
+    filtering, image = _filtering(settings), store.read(pixels, "images", 0)
+    first_view = filtering.responses(image)[0]
+    responses = first_view.reshape(filtering.n_orientations, -1, *first_view.shape[1:])
     boxes = region_boxes(settings["grcm"]["regions"], *image.shape)
-    return pictures.responses_figure(image, store.read(pixels, "names")[0], responses, boxes)
+    name = store.read(pixels, "names")[0]
+    return pictures.responses_figure(image, name, responses - responses.min(), boxes)
 
 
 def _kernels(kernels: list[Path], results: list[dict[str, Any]]) -> Any:

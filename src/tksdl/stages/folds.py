@@ -11,6 +11,7 @@ from tksdl import store
 from tksdl.arrays import Array, Floats, even_slices
 from tksdl.evaluation.splits import Split
 from tksdl.geometry.kernels import gaussian_kernel
+from tksdl.geometry.views import weighted
 from tksdl.stages.stored import group_of, read_tiles, training_rows
 
 _BAND_ROWS = 512
@@ -46,18 +47,18 @@ def distance_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
         training_rows(splits),
         even_slices(len(store.read(source[0], "names")), _BAND_ROWS),
     )
-    distances = np.concatenate([store.read(source[0], "distances", b)[:, trained] for b in bands])
-    for train, test in _cut(distances, splits):
+    columns = [
+        store.read(source[0], "distances", band)[:, trained].transpose(2, 0, 1) for band in bands
+    ]
+    blocks = _cut(np.concatenate(columns, axis=1), splits)
+    for weights, sides in zip(_learned(source[0], "weights", splits), blocks, strict=True):
+        train, test = (weighted(np.moveaxis(side, 0, -1), weights) for side in sides)
         yield Fold(train, test)
 
 
 def kernel_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
-    stored = zip(
-        *(store.read(source[0], key) for key in ("train_size", "repeat", "bandwidths")), strict=True
-    )
-    bandwidths = {(size, repeat): bandwidth for size, repeat, bandwidth in stored}
-    for split, fold in zip(splits, distance_folds(source, splits), strict=True):
-        bandwidth = bandwidths[split.train_size, split.repeat]
+    bandwidths = _learned(source[0], "bandwidths", splits)
+    for bandwidth, fold in zip(bandwidths, distance_folds(source, splits), strict=True):
         train, training = timed(gaussian_kernel, fold.train, bandwidth)
         test, testing = timed(gaussian_kernel, fold.test, bandwidth)
         yield Fold(train, test, np.array([training, testing]))
@@ -67,6 +68,12 @@ def code_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
     for group in map(group_of, splits):
         train, test = (store.read(source[0], f"{group}/{side}") for side in ("train", "test"))
         yield Fold(train, test, store.read_attribute(source[0], "seconds", group))
+
+
+def _learned(kernel: Path, name: str, splits: list[Split]) -> list[Any]:
+    """What the kernel stage learned from each of these splits."""
+    sizes, repeats, values = (store.read(kernel, key) for key in ("train_size", "repeat", name))
+    return [values[(sizes == s.train_size) & (repeats == s.repeat)][0] for s in splits]
 
 
 def _cut(distances: Floats, splits: list[Split]) -> Iterator[tuple[Floats, Floats]]:

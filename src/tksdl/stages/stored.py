@@ -33,7 +33,7 @@ def read_shards(shards: list[Path], name: str, rows: slice) -> Array:
 
 
 def read_tiles(tiles: list[Path], rows: Indices, columns: Indices) -> Floats:
-    """Distances (parts, rows, columns) for sorted rows and columns. Fused tiles have one part."""
+    """Distances (parts, rows, columns) at sorted indices. A fused tile has a part a view."""
     parts = store.read_attribute(tiles[0], "parts")
     distances = np.full((parts, len(rows), len(columns)), np.nan)
     for tile in tiles:
