@@ -10,11 +10,14 @@ import math
 import numpy as np
 
 from tksdl.arrays import Floats
+from tksdl.geometry.householder import tridiagonalise
+from tksdl.geometry.interleave import gather, lane_matrices, lane_vectors
 from tksdl.hardware.jit import compiled, step
-from tksdl.hardware.lanes import LANES, Lanes, aligned_zeros, filled, packed
+from tksdl.hardware.lanes import LANES, Lanes, filled, packed
 
 _STEP = 0.75  # of the trapezoid rule, whose relative error is then 1e-10
-_NODES = 28
+_NODES = 1 / (1 + np.exp((np.arange(28) + 0.5) * _STEP))
+_RUNS = (0, 1, 2, 4, 8, 27, 28)  # Nodes in a run share one logarithm; longer runs could overflow.
 _LARGEST_TAIL = 1e-4  # The last node passes this when some λ or 1/λ nears 1e5.
 _SMALLEST_SQUARE = 1e-3  # Below this the integral cancels.
 
@@ -22,15 +25,19 @@ _SMALLEST_SQUARE = 1e-3  # Below this the integral cancels.
 def airm(queries: Floats, references: Floats, lower_only: bool) -> Floats:
     """Distances (m, n) between Cholesky factors (m, d, d) and (n, d, d)."""
     size = queries.shape[-1]
-    padded = -(-size // 4) * 4
     squares = np.ones((len(queries), len(references)))
-    matrices, vectors = aligned_zeros((3, padded, padded, LANES)), aligned_zeros((7, padded, LANES))
-    _squared_distances(queries, references, lower_only, matrices, vectors, squares)
+    scales = _scales(queries), _scales(references)
+    scratch = lane_matrices(4, size), lane_vectors(7, size)
+    _squared_distances(queries, references, *scales, lower_only, *scratch, squares)
 
     unsettled = ~((squares > _SMALLEST_SQUARE) & (squares < np.inf))
     for row in np.flatnonzero(unsettled.any(axis=1)):
         squares[row, unsettled[row]] = _by_singular_values(queries[row], references[unsettled[row]])
     return np.sqrt(squares)
+
+
+def _scales(factors: Floats) -> Floats:
+    return np.log(np.einsum("nii->ni", factors)).mean(axis=1)
 
 
 def _by_singular_values(query: Floats, references: Floats) -> Floats:
@@ -46,6 +53,8 @@ def _by_singular_values(query: Floats, references: Floats) -> Floats:
 def _squared_distances(
     queries: Floats,
     references: Floats,
+    query_scales: Floats,
+    reference_scales: Floats,
     lower_only: bool,
     matrices: Floats,
     vectors: Floats,
@@ -53,43 +62,23 @@ def _squared_distances(
 ) -> None:
     """Fill `squares`, with NaN where the integral cannot be trusted.
 
-    Factors are scaled to determinant 1, which centres the spectrum; the scales add a known term.
+    A scale is the mean logarithm of a factor's diagonal. Dividing it out centres the spectrum, and
+    adds a known term.
     """
-    size = queries.shape[1]
+    size, shrinks = queries.shape[1], np.exp(-reference_scales)
     square, vector = packed(matrices, LANES), packed(vectors, LANES)
-    query_scales, reference_scales = _log_scales(queries), _log_scales(references)
     for first in range(0, len(references), LANES):
-        used = min(LANES, len(references) - first)
-        for lane in range(LANES):
-            index = first + min(lane, used - 1)
-            shrink = math.exp(-reference_scales[index])
-            for i in range(size):
-                for j in range(i + 1):
-                    matrices[0, i, j, lane] = references[index, i, j] * shrink
-
-        for row in range(first if lower_only else 0, len(queries)):
+        used = gather(references, first, shrinks, matrices[0])
+        for row in range(first + 1 if lower_only else 0, len(queries)):
             _solve(queries[row], square[0], math.exp(query_scales[row]), square[1])
             _times_transpose(square[1], size, square[2])
-            _tridiagonalise(square[2], size, vector)
+            tridiagonalise(square[2], size, vector[0], vector[1], square[3], vector[2:6])
             vector[6, 0], vector[6, 1] = _integrate(vector[0], vector[1], size)
-            for lane in range(used):
+            for lane in range(min(used, row - first) if lower_only else used):
                 integral, tail = vectors[6, 0, lane], vectors[6, 1, lane]
                 offset = 2 * (query_scales[row] - reference_scales[first + lane])
                 total = integral + size * offset * offset
                 squares[row, first + lane] = total if tail < _LARGEST_TAIL else math.nan
-
-
-@step
-def _log_scales(factors: Floats) -> Floats:
-    """The mean logarithm of each factor's diagonal."""
-    count, size, _ = factors.shape
-    scales = np.empty(count)
-    for index in range(count):
-        total = 0.0
-        for i in range(size):
-            total += math.log(factors[index, i, i])
-        scales[index] = total / size
-    return scales
 
 
 @step
@@ -125,69 +114,20 @@ def _times_transpose(m: Lanes, size: int, s: Lanes) -> None:
 
 
 @step
-def _tridiagonalise(s: Lanes, size: int, vector: Lanes) -> None:
-    """Reduce S, last row first. `vector` gets the diagonal and the squared off-diagonal."""
-    diagonal, off_squares = vector[0], vector[1]
-    u, p, v, w = vector[2], vector[3], vector[4], vector[5]
-    zero = filled(s, 0)
-    for j in range(size):
-        v[j] = w[j] = zero
-    # Each step leaves its update S -= v wᵀ + w vᵀ to the next, which passes over S anyway.
-    for last in range(size - 1, 0, -1):
-        diagonal[last] = s[last, last] - 2 * v[last] * w[last]
-        norm_square = filled(s, 0)
-        for j in range(last):
-            u[j] = s[last, j] - v[last] * w[j] - w[last] * v[j]
-            norm_square += u[j] * u[j]
-        off_squares[last] = norm_square
-
-        nudge = math.copysign(1e-100, u[last - 1])  # gives even a row of zeros a reflector
-        pivot = u[last - 1] + nudge
-        norm = math.copysign(math.sqrt(norm_square + nudge * (pivot + u[last - 1])), pivot)
-        u[last - 1], u[last] = pivot + norm, zero
-        beta = 1 / (norm * (norm + pivot))
-
-        _update_and_multiply(s, last, v, w, u, p)
-        along = zero
-        for j in range(last):
-            along += u[j] * p[j]
-        along *= 0.5 * beta
-        for j in range(last):
-            v[j], w[j] = u[j], beta * (p[j] - along * u[j])
-    diagonal[0], off_squares[0] = s[0, 0] - 2 * v[0] * w[0], zero
-
-
-@step
-def _update_and_multiply(s: Lanes, size: int, v: Lanes, w: Lanes, u: Lanes, p: Lanes) -> None:
-    """S -= v wᵀ + w vᵀ and then p = S u, in one pass over the lower triangle, by pairs of rows."""
-    for i in range(0, size, 2):
-        v0, w0, u0, v1, w1, u1 = v[i], w[i], u[i], v[i + 1], w[i + 1], u[i + 1]
-        p0 = p1 = filled(s, 0)
-        for j in range(i):
-            vj, wj, uj = v[j], w[j], u[j]
-            upper, lower = s[i, j] - v0 * wj - w0 * vj, s[i + 1, j] - v1 * wj - w1 * vj
-            s[i, j], s[i + 1, j] = upper, lower
-            p0 += upper * uj
-            p1 += lower * uj
-            p[j] = p[j] + upper * u0 + lower * u1
-        first = s[i, i] - 2 * v0 * w0
-        between = s[i + 1, i] - v1 * w0 - w1 * v0
-        second = s[i + 1, i + 1] - 2 * v1 * w1
-        s[i, i], s[i + 1, i], s[i + 1, i + 1] = first, between, second
-        p[i], p[i + 1] = p0 + first * u0 + between * u1, p1 + between * u0 + second * u1
-
-
-@step
-def _integrate(diagonal: Lanes, off_squares: Lanes, size: int) -> tuple[Lanes, Lanes]:
+def _integrate(diagonal: Lanes, below: Lanes, size: int) -> tuple[Lanes, Lanes]:
     """Σ ln²λ = ∫ ln[det(cT + (1-c)I) det((1-c)T + cI) / det T] ds, with c = 1 / (1 + eˢ).
 
     The integrand is even, and falls like e⁻ˢ beyond the last node, whose value is also returned.
     """
-    determinant = _determinants(diagonal, off_squares, size, 0.0)
+    for k in range(size):
+        below[k] *= below[k]
+    inverse = 1 / _determinants(diagonal, below, size, 0.0)
     total = value = filled(diagonal, 0)
-    for node in range(_NODES):
-        c = 1 / (1 + math.exp((node + 0.5) * _STEP))
-        value = math.log(_determinants(diagonal, off_squares, size, c) / determinant)
+    for run in range(len(_RUNS) - 1):
+        product = filled(diagonal, 1)
+        for node in range(_RUNS[run], _RUNS[run + 1]):
+            product *= _determinants(diagonal, below, size, _NODES[node]) * inverse
+        value = math.log(product)
         total += value
     return 2 * _STEP * (total + value / math.expm1(_STEP)), value
 

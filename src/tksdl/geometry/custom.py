@@ -21,7 +21,7 @@ def embed_each(function: Callable[[Floats], ArrayLike], matrices: Floats) -> Flo
 def compare_blocks(
     function: Callable[[Floats, Floats], ArrayLike], x: Floats, y: Floats, same: bool
 ) -> Floats:
-    distances = np.array(function(x.copy(), y.copy()), dtype=float)
+    distances = np.array(function(x.copy(), y.copy()), dtype=float, order="C")
     if distances.shape != (len(x), len(y)):
         raise _fault(function, f"shape {distances.shape}", f"(len(X), len(Y)) = {len(x), len(y)}")
     if same:

@@ -10,10 +10,11 @@ from tksdl.arrays import Floats, even_slices
 from tksdl.errors import InputError
 from tksdl.geometry.fusion import fuse
 from tksdl.geometry.metrics import Metric, get_metric
-from tksdl.geometry.validation import as_sets
+from tksdl.geometry.validation import as_sets, batch_size
+from tksdl.hardware.jit import compiled
 from tksdl.hardware.threads import for_each
 
-_EMBEDDING_BATCH = 64
+_BAND = 32  # rows that are mirrored together, so that they stay in the cache
 
 
 def pairwise_distances(
@@ -84,14 +85,10 @@ class Gallery:
             rows, columns = block
             diagonal = symmetric and rows == columns
             pairs = zip(queries[:, rows], self.embedded[:, columns], strict=True)
-            by_part = np.stack([metric.compare(x, y, diagonal) for x, y in pairs])
-            if diagonal:
-                by_part = np.tril(by_part, -1)
-                by_part = by_part + by_part.mT
-            values = fuse(by_part, fusion, n_views)
-            distances[rows, columns] = values
-            if symmetric and not diagonal:
-                distances[columns, rows] = values.swapaxes(0, 1)
+            by_part = [metric.compare(x, y, diagonal) for x, y in pairs]
+            stacked = np.stack(by_part) if parts > 1 else by_part[0][None]
+            values = np.ascontiguousarray(fuse(stacked, fusion, n_views))
+            _place(values, rows.start, columns.start, symmetric, distances)
 
         blocks = [
             (rows, columns)
@@ -105,13 +102,34 @@ class Gallery:
 
 def _embed(sets: Floats, metric: Metric) -> Floats:
     """Sets (n, parts, d, d) → embeddings (parts, n, ...)."""
-    count, parts = sets.shape[:2]
-    embedded = np.empty((parts, count, *metric.embed(sets[:1, 0]).shape[1:]))
+    count, parts, size, _ = sets.shape
+    shape = metric.embed(sets[0, :1]).shape[1:]
+    embedded = np.empty((parts, count, *shape))
 
-    def fill(task: tuple[int, slice]) -> None:
-        part, rows = task
-        embedded[part, rows] = metric.embed(sets[rows, part])
+    def fill(rows: slice) -> None:
+        batch = metric.embed(sets[rows].reshape(-1, size, size))
+        embedded[:, rows] = batch.reshape(-1, parts, *shape).swapaxes(0, 1)
 
-    batches = even_slices(count, _EMBEDDING_BATCH)
-    for_each(fill, [(part, rows) for part in range(parts) for rows in batches], "Factoring")
+    for_each(fill, even_slices(count, batch_size(size) // parts), "Factoring")
     return embedded
+
+
+@compiled
+def _place(block: Floats, top: int, left: int, symmetric: bool, distances: Floats) -> None:
+    """Copy a block in. If `symmetric`, copy what lies below the diagonal, and mirror it."""
+    height, width, depth = block.shape
+    for i in range(height):
+        end = min(width, top + i - left) if symmetric else width
+        source, target = block[i].ravel(), distances[top + i, left:].ravel()
+        for k in range(end * depth):
+            target[k] = source[k]
+        if end < width:
+            distances[top + i, top + i] = 0
+    for band in range(0, height if symmetric else 0, _BAND):
+        for j in range(width):
+            target = distances[left + j, top:]
+            for layer in range(depth):
+                for i in range(
+                    np.uint64(max(band, left + j - top + 1)), np.uint64(min(band + _BAND, height))
+                ):
+                    target[i, layer] = block[i, j, layer]

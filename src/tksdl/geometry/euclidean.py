@@ -12,12 +12,9 @@ _NEAR = 1e-5  # A square this small beside the two norms has lost five digits.
 
 def euclidean(queries: Floats, references: Floats, lower_only: bool) -> Floats:
     """Distances (m, n) between vectors (m, k) and (n, k)."""
-    # Centring limits cancellation. Only references set the centre, so queries stay independent.
-    centre = references.mean(axis=0)
-    y = references - centre
-    x = y if lower_only else queries - centre
-    distances = x @ y.T
-    _from_products(distances, np.vecdot(x, x), np.vecdot(y, y), queries, references)
+    distances = queries @ references.T
+    norms = np.vecdot(queries, queries), np.vecdot(references, references)
+    _from_products(distances, *norms, queries, references)
     return distances
 
 

@@ -1,5 +1,6 @@
 """The five metrics. Each embeds a matrix once, and then compares embeddings."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -12,9 +13,12 @@ from tksdl import plugins
 from tksdl.arrays import Floats
 from tksdl.errors import check_choice
 from tksdl.geometry.airm import airm
+from tksdl.geometry.cholesky import cholesky
 from tksdl.geometry.custom import compare_blocks, embed_each
 from tksdl.geometry.euclidean import euclidean
+from tksdl.geometry.logarithm import logarithms
 from tksdl.geometry.prmhd import prmhd
+from tksdl.hardware.jit import compiled
 
 
 @dataclass(frozen=True)
@@ -41,36 +45,43 @@ class Metric:
         return cls(np.asarray, partial(compare_blocks, function), block=64)
 
 
-def _lower_columns(matrices: Floats) -> Floats:
-    """Each matrix's lower triangle as a vector, column by column."""
-    size = matrices.shape[-1]
-    columns, rows = np.triu_indices(size)
-    return matrices.reshape(len(matrices), -1).take(rows * size + columns, axis=1)
+@compiled
+def _lower_columns(matrices: Floats, below_diagonal: float, vectors: Floats) -> None:
+    size = matrices.shape[1]
+    for index in range(len(matrices)):
+        start = 0
+        for j in range(size):
+            column = vectors[index, start:]
+            column[0] = matrices[index, j, j]
+            for i in range(1, size - j):
+                column[i] = below_diagonal * matrices[index, np.uint64(j + i), j]
+            start += size - j
 
 
-def _half_vectors(symmetric: Floats) -> Floats:
-    """Vectors whose Euclidean distance is the Frobenius distance of the matrices."""
-    columns, rows = np.triu_indices(symmetric.shape[-1])
-    return _lower_columns(symmetric) * np.where(rows == columns, 1, np.sqrt(2))
+def _half_vectors(matrices: Floats, below_diagonal: float = math.sqrt(2)) -> Floats:
+    """Lower triangles, column by column. With √2, their distance is the Frobenius distance."""
+    count, size, _ = matrices.shape
+    vectors = np.empty((count, size * (size + 1) // 2))
+    _lower_columns(matrices, below_diagonal, vectors)
+    return vectors
 
 
 def _logarithms(matrices: Floats) -> Floats:
     """Log(A), for Eq. 7."""
-    values, vectors = np.linalg.eigh(matrices)
-    return _half_vectors((vectors * np.log(values)[:, None]) @ vectors.mT)
+    return _half_vectors(logarithms(matrices))
 
 
 def _sigma_sets(matrices: Floats) -> Floats:
     """The columns of the Cholesky factor, for Eq. 8 and 9."""
-    return _lower_columns(np.linalg.cholesky(matrices))
+    return _half_vectors(cholesky(matrices), 1.0)
 
 
 METRICS = {
-    "airm": Metric(np.linalg.cholesky, airm, block=96),
+    "airm": Metric(cholesky, airm, block=96),
     "lerm": Metric(_logarithms, euclidean, block=1024),
     "chol": Metric(_sigma_sets, euclidean, block=1024),
     "frob": Metric(_half_vectors, euclidean, block=1024),
-    "prmhd": Metric(_sigma_sets, prmhd, block=512),
+    "prmhd": Metric(_sigma_sets, prmhd, block=256),
 }
 
 

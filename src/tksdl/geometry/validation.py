@@ -1,12 +1,24 @@
 """Refuse matrices that are not symmetric positive definite, and say which and why."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tksdl.arrays import Floats, even_slices
 from tksdl.errors import InputError
+from tksdl.geometry.cholesky import exceeds
+from tksdl.hardware.jit import compiled
+from tksdl.hardware.threads import for_each
 
-_BATCH_NUMBERS = 2**16  # Batches this small are checked without leaving the CPU's cache.
+_FAULTS = (
+    "is not finite: it holds NaN or infinity. "
+    "Drop the bad channel or sample, and estimate the covariance again.",
+    "is not symmetric. Pass covariance matrices, or average each with its transpose.",
+    "is not positive definite: an eigenvalue is negative, or zero to rounding. "
+    "Apply shrinkage (such as sklearn.covariance.shrunk_covariance), "
+    "or drop a channel that is flat or that the others determine.",
+)
 
 
 def as_sets(matrices: ArrayLike, name: str = "X") -> Floats:
@@ -15,14 +27,34 @@ def as_sets(matrices: ArrayLike, name: str = "X") -> Floats:
     # Rounding in float32 input is as large after conversion as before.
     epsilon = float(np.finfo(np.float32 if given.dtype == np.float32 else np.float64).eps)
     size = given.shape[-1]
-    flat = np.ascontiguousarray(given, dtype=np.float64).reshape(-1, size, size)
-    for batch in even_slices(len(flat), _BATCH_NUMBERS // size**2):
-        if _fault(flat[batch], epsilon):
-            for index in range(batch.start, batch.stop):
-                if fault := _fault(flat[index : index + 1], epsilon):
-                    place = ", ".join(map(str, np.unravel_index(index, given.shape[:-2])))
-                    raise InputError(f"{name}[{place}] {fault}")
+    # Compiled code is specific to its input's layout and writability.
+    flat = np.require(given, np.float64, ["C", "W", "E"]).reshape(-1, size, size)
+    scales, asymmetries = np.empty((2, len(flat)))
+    definite = np.empty(len(flat), bool)
+
+    def check(batch: slice) -> None:
+        _measure(flat[batch], scales[batch], asymmetries[batch])
+        # Half of all singular covariances pass a plain Cholesky, by the luck of rounding.
+        definite[batch] = exceeds(flat[batch], (size + 16) * epsilon * scales[batch])
+
+    for_each(check, even_slices(len(flat), batch_size(size)))
+    if not (sound := definite & (asymmetries <= np.sqrt(epsilon))).all():
+        index = sound.argmin()
+        fault = (
+            0
+            if not np.isfinite(flat[index]).all()
+            else 1
+            if asymmetries[index] > np.sqrt(epsilon)
+            else 2
+        )
+        place = ", ".join(map(str, np.unravel_index(index, given.shape[:-2])))
+        raise InputError(f"{name}[{place}] {_FAULTS[fault]}")
     return flat.reshape(len(given), -1, size, size)
+
+
+def batch_size(size: int) -> int:
+    """So many matrices fill whole lanes, and stay in the CPU's cache between two passes."""
+    return 8 * max(2**14 // size**2, 1)
 
 
 def _real_array(matrices: ArrayLike, name: str) -> Floats:
@@ -38,26 +70,15 @@ def _real_array(matrices: ArrayLike, name: str) -> Floats:
     return array
 
 
-def _fault(matrices: Floats, epsilon: float) -> str | None:
-    """What is wrong with any of the matrices, and the remedy."""
-    if not np.isfinite(matrices).all():
-        return (
-            "is not finite: it holds NaN or infinity. "
-            "Drop the bad channel or sample, and estimate the covariance again."
-        )
-    size = matrices.shape[-1]
-    scale = np.abs(matrices.diagonal(axis1=1, axis2=2)).max(axis=1)
-    if ((matrices - matrices.mT).max(axis=(1, 2)) > np.sqrt(epsilon) * scale).any():
-        return "is not symmetric. Pass covariance matrices, or average each with its transpose."
-    # Half of all singular covariances pass a plain Cholesky, by the luck of rounding.
-    lowered = matrices.copy()
-    lowered.reshape(len(lowered), -1)[:, :: size + 1] -= (size + 16) * epsilon * scale[:, None]
-    try:
-        np.linalg.cholesky(lowered)
-    except np.linalg.LinAlgError:
-        return (
-            "is not positive definite: an eigenvalue is negative, or zero to rounding. "
-            "Apply shrinkage (such as sklearn.covariance.shrunk_covariance), "
-            "or drop a channel that is flat or that the others determine."
-        )
-    return None
+@compiled
+def _measure(matrices: Floats, scales: Floats, asymmetries: Floats) -> None:
+    """Each largest diagonal entry, and ‖A - Aᵀ‖ relative to it. That is NaN if A is not finite."""
+    for index, matrix in enumerate(matrices):
+        scale, total = 1e-300, 0.0
+        for i in range(len(matrix)):
+            scale = max(scale, abs(matrix[i, i]))
+        inverse = 1 / scale
+        for i in range(len(matrix)):
+            for j in range(i + 1):
+                total += ((matrix[i, j] - matrix[j, i]) * inverse) ** 2
+        scales[index], asymmetries[index] = scale, math.sqrt(total)

@@ -1,7 +1,9 @@
 """Compile a function with numba, and keep the machine code for later runs."""
 
 import hashlib
+import inspect
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,20 +18,23 @@ if CPU_FEATURES is None:
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc"}}
 
 
-def _cache_folder() -> Path:
-    """A folder for this CPU and this version of `hardware/`.
+@cache
+def _cache_folder(source_folder: Path) -> Path:
+    """A folder for this CPU, and for this version of the function's folder and of `hardware/`.
 
     numba does not notice a change in another file, and nodes of two kinds must not write one index.
     """
-    sources = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
-    key = hashlib.sha256(CPU_FEATURES.encode() + sources).hexdigest()[:12]
-    return Path(numba.config.CACHE_DIR or user_cache_path("tksdl")) / key
+    files = sorted(
+        file for folder in (source_folder, Path(__file__).parent) for file in folder.glob("*.py")
+    )
+    key = hashlib.sha256(CPU_FEATURES.encode() + b"".join(map(Path.read_bytes, files))).hexdigest()
+    return Path(numba.config.CACHE_DIR or user_cache_path("tksdl")) / key[:12]
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """An entry point from Python. It releases the GIL."""
-    previous = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_cache_folder())  # numba reads it while decorating
+    previous, folder = numba.config.CACHE_DIR, _cache_folder(Path(inspect.getfile(function)).parent)
+    numba.config.CACHE_DIR = str(folder)  # numba reads it while decorating
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     finally:
@@ -37,5 +42,5 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def step(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A part of an entry point, cached with it. Keep the two in one file."""
+    """A part of an entry point, cached with it. Keep the two in one folder."""
     return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)

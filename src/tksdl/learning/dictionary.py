@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -11,26 +12,31 @@ from tksdl.arrays import Floats
 from tksdl.errors import InputError, check_count, check_positive
 from tksdl.hardware.threads import serial_if_small
 from tksdl.learning.labels import one_hot
-from tksdl.learning.spectrum import Span, positive_span, rounding_noise
+from tksdl.learning.spectrum import PositivePart, positive_part, rounding_noise
 
 _ATOMS_PER_CLASS = 3  # as in the paper's Table 1
 
 
-def learn_atoms(span: Span, targets: Floats, n_atoms: int) -> Floats:
+def learn_atoms(part: PositivePart, targets: Floats, n_atoms: int) -> Floats:
     """Q that maximises tr(Qᵀ KHLHK Q) with QᵀKQ = I (Eq. 17-18), where L = YᵀY + I.
 
-    With K = ZZᵀ this is an ordinary eigenproblem in Z's coordinates.
+    With R = H √L, Q is R V / √μ for the leading eigenpairs (μ, V) of RᵀKR. So K is never inverted.
     """
-    roots = np.sqrt(span.values)
-    centred = span.vectors * roots
-    centred -= centred.mean(axis=0)
-    class_sums = targets.T @ centred
-    values, vectors = np.linalg.eigh(class_sums.T @ class_sums + centred.T @ centred)
-    noise = max(rounding_noise(values), rounding_noise(span.values))
-    best = vectors[:, values > noise][:, ::-1][:, :n_atoms]
+    sizes, members = targets.sum(axis=0), csr_array(targets)
+    shares = ((np.sqrt(sizes + 1) - 1) / sizes)[:, None]
+
+    def root_l(matrix: Floats) -> Floats:
+        return matrix + members @ (shares * (members.T @ matrix))
+
+    def centred(matrix: Floats) -> Floats:
+        return matrix - matrix.mean(axis=0)
+
+    values, vectors = np.linalg.eigh(root_l(centred(root_l(centred(part.kernel)).T)))
+    best = np.flatnonzero(values > max(rounding_noise(values), part.noise))[::-1][:n_atoms]
+    atoms = part.project(centred(root_l(vectors[:, best] / np.sqrt(values[best]))))
     # An eigenvector's sign is arbitrary. Unlike its largest entry, a random projection has no ties.
-    probe = np.random.default_rng(0).standard_normal(len(centred))
-    return (span.vectors / roots) @ (best * np.copysign(1, probe @ centred @ best))
+    probe = centred(np.random.default_rng(0).standard_normal(len(atoms)))
+    return atoms * np.copysign(1, probe @ part.kernel @ atoms)
 
 
 def soft_threshold(codes: Floats, threshold: float) -> Floats:
@@ -87,8 +93,8 @@ class KernelSDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             )
 
         with serial_if_small(len(kernel)):
-            span = positive_span(kernel)
-            atoms = learn_atoms(span, targets, n_atoms)
+            part = positive_part(kernel)
+            atoms = learn_atoms(part, targets, n_atoms)
         if atoms.size == 0:
             raise InputError(
                 "The kernel cannot tell the training samples apart. "
@@ -96,7 +102,7 @@ class KernelSDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             )
         codes = kernel @ atoms
         learned = self.sparsity_scale * float(np.sqrt(codes.var(axis=0).mean()))
-        self.atoms_, self.smallest_eigenvalue_ = atoms, span.smallest
+        self.atoms_, self.smallest_eigenvalue_ = atoms, part.smallest
         self.sparsity_ = learned if self.sparsity is None else self.sparsity
         return soft_threshold(codes, self.sparsity_)
 
