@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 LOCK := envs/requirements.lock
 
-.PHONY: run test setup format reference lock
+.PHONY: run test test-cluster setup format reference bench scale accuracy lock
 
 # Pass a target or flags as in: make ARGS="sweeps --cores 4"
 run: setup
@@ -16,6 +16,10 @@ test: setup
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+# Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
+test-cluster: setup
+	unshare --net $(BIN)/pytest tests/cluster/check_cluster.py
 
 setup: $(VENV)/installed
 
@@ -38,6 +42,15 @@ reference: setup
 	mkdir -p results/reference
 	cp $(addprefix results/tables/,crr.csv crr.md crr_published.md findings.md) results/reference/
 	cp $(addprefix results/figures/orl/,crr.png cmc.png timing.png) results/reference/
+
+bench: setup
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+scale: setup
+	$(BIN)/python benchmarks/scale.py "$${TMPDIR:-/tmp}" $(ARGS)
+
+accuracy: setup
+	$(BIN)/python benchmarks/accuracy.py "$(YALE)" "$(CMU)"
 
 # Needs uv.
 lock:

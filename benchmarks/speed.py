@@ -98,7 +98,7 @@ def learning() -> Race:
 
 
 def sparse_coding() -> Race:
-    """Ours goes from pixels to labels. The peer only codes, at the loosest tolerance that agrees."""
+    """Ours goes from pixels to labels. The peer only codes, as loosely as still agrees."""
     orl = load_dataset("orl")
     pixels = normalize(orl.images.reshape(400, -1).astype(float))
     atoms, targets = pixels[::2], pixels[1::2]
@@ -169,7 +169,7 @@ def threads() -> Iterator[str]:
 
 
 def recipes() -> Iterator[str]:
-    yield "\n| identifying a face among 40 people x 5 | `paper`, ms | `robust`, ms | ratio |\n|---|--:|--:|--:|"
+    yield "\n| one face among 40 x 5 | `paper`, ms | `robust`, ms | ratio |\n|---|--:|--:|--:|"
     for shape, batch in [
         ((32, 32), 200),
         ((64, 64), 200),
@@ -184,7 +184,8 @@ def recipes() -> Iterator[str]:
         paper, robust = (
             1000 * timed(partial(m.predict, images[1::2][:batch]), 1)[1] / batch for m in models
         )
-        yield f"| {shape[0]} x {shape[1]}, {batch} at a time | {paper:.2f} | {robust:.2f} | {robust / paper:.1f} x |"
+        name = f"{shape[0]} x {shape[1]}, {batch} at a time"
+        yield f"| {name} | {paper:.2f} | {robust:.2f} | {robust / paper:.1f} x |"
 
 
 def main(word: str = "") -> None:

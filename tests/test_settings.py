@@ -118,3 +118,13 @@ def test_the_lock_pins_every_dependency_by_hash():
     pinned = re.findall(r"^([\w-]+)==.*\\\n +--hash=sha256:", lock, re.MULTILINE)
     assert {re.match(r"[\w-]+", line)[0] for line in wanted} <= set(pinned)
     assert "://" not in lock
+
+
+def test_the_conda_environment_lists_the_packages_dependencies():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    environment = yaml.safe_load((ROOT / "envs/environment.yaml").read_text())
+    *from_conda, from_pip = environment["dependencies"]
+    renamed = [line.replace(" ", "").replace("_", "-").replace("-base", "") for line in from_conda]
+    expected = [f"python{project['requires-python']}", "pip", *project["dependencies"]]
+    assert sorted(renamed + from_pip["pip"]) == sorted(expected)
+    assert environment["channels"] == ["conda-forge"]

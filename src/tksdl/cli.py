@@ -126,7 +126,7 @@ def main() -> None:
         arguments["snakemake_arguments"] = rest
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    if hasattr(signal, "SIGPIPE"):
+    if command != "run" and hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends us quietly.
     try:
         sys.exit(

@@ -74,7 +74,7 @@ def test_many_shards_tiles_and_batches_give_the_same_results(tmp_path):
     faces = load_dataset(write_people(tmp_path / "faces"))
     (tmp_path / "Snakefile").write_text(
         "from tksdl.plan import pieces as sizes\n"
-        "sizes._SHARD_BYTES, sizes._TILE_SIDE_ROWS, sizes._BATCH_PAIRS = 2_000_000, 9, 2400\n"
+        "sizes._SHARD_BYTES, sizes._MOST_ROWS, sizes._BATCH_PAIRS = 2_000_000, 9, 2400\n"
         f"include: '{ROOT / 'Snakefile'}'\n"
     )
     project = Project(tmp_path, methods=["ksrc", "tkcrc2", "tksdl"])

@@ -8,8 +8,10 @@ from functools import cache
 from tksdl.errors import InputError
 from tksdl.plan.experiment import SOURCES, Experiment
 from tksdl.plan.failures import causes_since
+from tksdl.plan.needs import decoding_needs, job_needs
 from tksdl.plan.pieces import overlap, pieces, span
 from tksdl.plan.request import current_request
+from tksdl.plan.sizes import Sizes
 from tksdl.settings.config import Config
 
 try:
@@ -57,12 +59,38 @@ def files(step):
     if step.stage in ("images", "splits", "kernel"):
         return [f"{step.folder}/{step.stage}.h5"]
     account = checkpoints.images.get(step=step.lineage["images"].name).output.account
-    return [f"{step.folder}/{piece}.h5" for piece in pieces(step, read_account(account))]
+    return [
+        f"{step.folder}/{piece}.h5"
+        for piece in pieces(step.stage, Sizes(step.all_settings, read_account(account)))
+    ]
 
 
 @cache
 def read_account(path):
     return json.loads(Path(path).read_bytes())
+
+
+def needs(stage="summary"):
+    """A rule's `resources`: memory and run time from the size of the data, doubled on each retry."""
+
+    def of_step(step, wildcards):
+        account = step.lineage["images"].folder / "account.json"
+        if stage == "images" or not account.exists():  # Snakemake asks again once it does.
+            found = step.all_settings["images"]["files"]
+            return decoding_needs(found["count"], found["bytes"])
+        return job_needs(stage, Sizes(step.all_settings, read_account(account)), wildcards)
+
+    def resource(name):
+        def find(wildcards, attempt):
+            own = wildcards.get("step")
+            steps = [PLAN.steps[own]] if own else PLAN.images.values()
+            return max(getattr(of_step(step, wildcards), name) for step in steps) * 2 ** (
+                attempt - 1
+            )
+
+        return find
+
+    return {name: resource(name) for name in ("mem_mb", "runtime")}
 
 
 def upstream(stage, piece=None):

@@ -6,8 +6,13 @@ rule gabor:
         responses=temp("results/cache/gabor/{step}/{rows}.h5"),
     log:
         "results/logs/gabor/{step}/{rows}.log",
+    group:
+        "descriptors"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs("gabor"),
     params:
         rows=span_of("rows"),
         settings=settings,
@@ -24,8 +29,13 @@ rule grcm:
     log:
         "results/logs/grcm/{step}/{rows}.log",
     priority: 1  # Free each shard of responses before more are written.
+    group:
+        "descriptors"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs("grcm"),
     params:
         settings=settings,
     script:

@@ -24,8 +24,12 @@ for name in FIGURES:
             **figure(name),
         log:
             f"{OUT}/logs/figures/{{dataset}}/{name}.log",
+        localrule: True
         conda:
             ENVIRONMENT
+        threads: 1
+        resources:
+            **needs(),
         params:
             **FIGURES[name]["params"],
             name=name,

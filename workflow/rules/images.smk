@@ -7,6 +7,9 @@ checkpoint images:
         "results/logs/images/{step}.log",
     conda:
         ENVIRONMENT
+    threads: 2
+    resources:
+        **needs("images"),
     params:
         settings=settings,
     script:
@@ -22,8 +25,12 @@ rule splits:
     log:
         "results/logs/splits/{step}.log",
     priority: 2  # It refuses data that leaves nothing to test, or too much to train on.
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings,
     script:
@@ -41,8 +48,12 @@ rule record:
         record=RECORD,
     log:
         f"{OUT}/logs/record.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     script:
         "../scripts/record.py"
 
@@ -57,8 +68,12 @@ rule account:
         listing=f"{OUT}/data/{{dataset}}.images.txt",
     log:
         f"{OUT}/logs/account/{{dataset}}.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         dataset=dataset_name,
     script:

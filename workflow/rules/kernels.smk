@@ -9,6 +9,8 @@ rule distances:
     conda:
         ENVIRONMENT
     threads: tile_threads
+    resources:
+        **needs("distances"),
     params:
         rows=span_of("rows"),
         columns=span_of("columns"),
@@ -28,6 +30,9 @@ rule kernel:
         "results/logs/kernel/{step}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs("kernel"),
     params:
         settings=settings,
     script:

@@ -9,6 +9,9 @@ rule codes:
         "results/logs/codes/{step}/{repeats}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs("codes"),
     params:
         repeats=span_of("repeats"),
         settings=settings,
@@ -27,6 +30,9 @@ rule predictions:
         "results/logs/predictions/{step}/{repeats}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs("predictions"),
     params:
         repeats=span_of("repeats"),
         settings=settings,

@@ -13,8 +13,12 @@ rule overview:
         config=f"{OUT}/config.json",
     log:
         f"{OUT}/logs/overview.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     script:
         "../scripts/overview.py"
 
@@ -28,8 +32,12 @@ rule report:
         page=f"{OUT}/report.html",
     log:
         f"{OUT}/logs/report.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         snakefile=str(ROOT / "Snakefile"),
     script:
@@ -42,7 +50,11 @@ rule prune:
         after_record=RECORD,
     log:
         "results/logs/prune.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     script:
         "../scripts/prune.py"

@@ -9,8 +9,12 @@ rule scores:
         cmc=f"{OUT}/tables/cmc.csv",
     log:
         f"{OUT}/logs/scores.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     script:
         "../scripts/scores.py"
 
@@ -28,8 +32,12 @@ rule costs:
         dictionaries=table("dictionaries.csv"),
     log:
         f"{OUT}/logs/costs.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     script:
         "../scripts/costs.py"
 
@@ -49,8 +57,12 @@ rule typeset:
         intervals_tex=table("crr_intervals.tex"),
     log:
         f"{OUT}/logs/typeset.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     script:
         "../scripts/typeset.py"
 
@@ -66,8 +78,12 @@ rule findings:
         findings=f"{OUT}/tables/findings.md",
     log:
         f"{OUT}/logs/findings.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     script:
         "../scripts/findings.py"
 
@@ -91,8 +107,12 @@ rule sweep_scores:
         crr=f"{OUT}/tables/sweeps.csv",
     log:
         f"{OUT}/logs/sweep_scores.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     script:
         "../scripts/sweep_scores.py"
 
@@ -119,7 +139,11 @@ rule export:
         answers=f"{OUT}/export/predictions.csv",
     log:
         f"{OUT}/logs/export.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     script:
         "../scripts/export.py"

@@ -2,16 +2,11 @@
 
 import json
 import os
-import signal
-import subprocess
-import sys
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from tksdl.errors import InputError
 
-RECEIPT_VARIABLE = "TKSDL_RECEIPT"  # names a file in which the workflow tells us its output folder
 DATA_KEY = "command_line_data"  # the config key that carries --data and the flags for reading it
 
 
@@ -21,31 +16,41 @@ def run(
     configfile: list[str] | None,
     snakemake_arguments: list[str],
 ) -> int:
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *snakemake_arguments,
-        "--snakefile",
-        str(snakefile()),
-    ]
+    import snakemake.cli
+
+    from tksdl.plan.request import CLAIMED
+
+    arguments = [*map(_with_packaged_profile, snakemake_arguments), "--snakefile", str(snakefile())]
     if configfile:
-        command += ["--configfile", *map(_existing, configfile)]
+        arguments += ["--configfile", *map(_existing, configfile)]
     if data or reading:
         # In hexadecimal, since Snakemake reads the value as YAML and passes it through shells.
         flag = json.dumps({"paths": [*map(_anchored, data or [])], "reading": reading})
-        _set_config(command, f"{DATA_KEY}=x{flag.encode().hex()}")
-    with NamedTemporaryFile("r", encoding="utf-8") as receipt:
-        status = _wait(subprocess.Popen(command, env=os.environ | {RECEIPT_VARIABLE: receipt.name}))
-        if status == 0 and (folder := receipt.read()):
-            _show(Path(os.path.relpath(folder)))
-    return status
+        _set_config(arguments, f"{DATA_KEY}=x{flag.encode().hex()}")
+    start = Path.cwd()
+    try:
+        snakemake.cli.main(arguments)
+    except SystemExit as finish:
+        if finish.code:
+            raise
+    os.chdir(start)
+    for folder in CLAIMED:
+        _show(Path(os.path.relpath(folder)))
+    return 0
 
 
 def snakefile() -> Path:
-    """Inside the package in a wheel, and at the top in a checkout."""
+    """The workflow's Snakefile: inside the package in a wheel, and at the top in a checkout."""
     package = Path(__file__).parents[1]
     return (package if (package / "Snakefile").exists() else package.parents[1]) / "Snakefile"
+
+
+def _with_packaged_profile(argument: str) -> str:
+    """`profiles/slurm` means ours, in a folder that has none of its own."""
+    flag, equals, value = argument.rpartition("=")
+    packaged = snakefile().parent / value
+    ours = value.startswith("profiles/") and packaged.is_dir() and not Path(value).exists()
+    return f"{flag}{equals}{packaged}" if ours else argument
 
 
 def _existing(configfile: str) -> str:
@@ -63,22 +68,14 @@ def _anchored(data: str) -> str:
     return data if data.lower() == "orl" else str(Path(data).expanduser().absolute())
 
 
-def _set_config(command: list[str], entry: str) -> None:
+def _set_config(arguments: list[str], entry: str) -> None:
     """Join the user's own --config, since a second one would replace it."""
-    for place, word in reversed(list(enumerate(command))):
+    for place, word in reversed(list(enumerate(arguments))):
         flag, _, value = word.partition("=")
         if flag in ("--config", "-C"):
-            command[place : place + 1] = [flag, entry, *filter(None, [value])]
+            arguments[place : place + 1] = [flag, entry, *filter(None, [value])]
             return
-    command += ["--config", entry]
-
-
-def _wait(snakemake: "subprocess.Popen[bytes]") -> int:
-    # Ctrl-C reaches Snakemake too, and it needs time to stop its jobs.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
-    status = snakemake.wait()
-    return status if status >= 0 else 128 - status
+    arguments += ["--config", entry]
 
 
 def _show(folder: Path) -> None:

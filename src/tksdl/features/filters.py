@@ -61,6 +61,12 @@ class GaborBank:
             return sums[:, 1:] / sums[:, :1]
         return np.full((self.n_scales, self.n_orientations), np.exp(-(self.sigma**2) / 2))
 
+    @cached_property
+    def in_float32(self) -> tuple[Array, Array, Floats]:
+        """The factors and offsets, as the compiled filter takes them."""
+        along_y, along_x = (factor.astype(np.complex64) for factor in self.factors)
+        return along_y, along_x, self.offsets.astype(np.float32)
+
     def kernels(self) -> Array:
         """The whole filters (orientations, scales, height, width), for display."""
         products = np.einsum("vuy,vux->uvyx", *self.factors)

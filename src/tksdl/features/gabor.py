@@ -23,17 +23,22 @@ def gabor_responses(
     height, width = image.shape
     taps_y, taps_x = bank.shape
     wide = max(width, _STRIP)
-    margins = (taps_y // 2, (taps_y - 1) // 2), (taps_x // 2, (taps_x - 1) // 2 + wide - width)
-    image = np.ascontiguousarray(image, np.float32)
-    if border == "edge" and bank.zero_mean:
-        image = image - image[0, 0]  # changes nothing, but a flat image gets exact zeros
-    padded = np.pad(image, margins, "edge" if border == "edge" else "constant")
+    top, left = taps_y // 2, taps_x // 2
+    padded = np.zeros((height + taps_y - 1, wide + taps_x - 1), np.float32)
+    padded[top : top + height, left : left + width] = image
+    if border == "edge":  # np.pad would take as long as a small image's filtering.
+        padded[:, :left], padded[:, left + width :] = (
+            padded[:, left, None],
+            padded[:, left + width - 1, None],
+        )
+        padded[:top], padded[top + height :] = padded[top], padded[top + height - 1]
+        if bank.zero_mean:
+            padded -= padded[0, 0]  # changes nothing, but a flat image gets exact zeros
 
     # Reversing a filter conjugates it, so correlation gives the magnitude of the convolution.
-    along_y, along_x = (factor.astype(np.complex64) for factor in bank.factors)
     responses = np.empty((len(bank), -(-height // stride), wide), np.float32)
     scratch = aligned_zeros((3, len(padded), _STRIP), np.float32)
-    _filter(padded, along_y, along_x, bank.offsets.astype(np.float32), stride, scratch, responses)
+    _filter(padded, *bank.in_float32, stride, scratch, responses)
     return responses[:, :, :width:stride]
 
 

@@ -31,7 +31,7 @@ class GRCM(TransformerMixin, BaseEstimator):
     max_frequency, spacing, sigma : the paper's k_max, f and σ.
     kernel_size : the filters' side in pixels, or (height, width).
     zero_mean : whether each filter sums to exactly zero, and so ignores brightness.
-    resize_to : first resize each image to about this many pixels squared.
+    resize_to : first resize each image to about this many pixels squared, or twice its size.
     views : what is filtered: "pixels", and "detail", the fine detail of their logarithm.
     border : what lies beyond the image: "zeros", or its "edge" repeated.
     stride : keep the responses at every so many pixels.

@@ -6,6 +6,9 @@ from functools import lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
+import numpy as np
+
+from tksdl.arrays import Floats, Indices
 from tksdl.errors import InputError
 
 PAPER_REGIONS = ("1x1", "1x2", "2x1")  # whole; left, right; top, bottom
@@ -46,15 +49,13 @@ def region_boxes(regions: Sequence[str], height: int, width: int) -> list[Box]:
 
 
 @lru_cache
-def region_cells(
-    regions: tuple[str, ...], height: int, width: int
-) -> tuple[list[Box], list[list[bool]]]:
+def region_cells(regions: tuple[str, ...], height: int, width: int) -> tuple[Indices, Floats]:
     """The grid that all the regions' edges draw, and which of its cells each region holds."""
     boxes = region_boxes(regions, height, width)
     ys = sorted({y for box in boxes for y in (box.top, box.bottom)})
     xs = sorted({x for box in boxes for x in (box.left, box.right)})
     cells = _grid(ys, xs)
-    return cells, [[box.holds(cell) for cell in cells] for box in boxes]
+    return np.array(cells), np.array([[box.holds(cell) for cell in cells] for box in boxes], float)
 
 
 def _grid(ys: list[int], xs: list[int]) -> list[Box]:

@@ -26,10 +26,10 @@ VIEWS = {"pixels": pixels, "detail": detail}
 
 
 def resized_shape(shape: tuple[int, ...], side: int | None) -> tuple[int, int]:
-    """About side² pixels, in the same proportions."""
+    """About side² pixels, in the same proportions. Enlarging more than twice only blurs."""
     if side is None:
         return shape[0], shape[1]
-    steps = side / math.sqrt(math.prod(shape)) / _SIDE_STEP
+    steps = min(side / math.sqrt(math.prod(shape)), 2) / _SIDE_STEP
     height, width = (_SIDE_STEP * max(round(length * steps), 1) for length in shape)
     return height, width
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tksdl.arrays import Floats
+from tksdl.arrays import Array, Floats
 from tksdl.geometry.interleave import gather, lane_matrices
 from tksdl.hardware.jit import compiled, step
 from tksdl.hardware.lanes import LANES, Lanes, packed
@@ -17,7 +17,7 @@ def cholesky(matrices: Floats) -> Floats:
     return factors
 
 
-def exceeds(matrices: Floats, floors: Floats) -> Floats:
+def exceeds(matrices: Floats, floors: Floats) -> Array:
     """Whether all eigenvalues of each matrix lie above its floor."""
     corners = np.empty((len(matrices), 1, 1))
     _factor_all(matrices, floors, lane_matrices(1, matrices.shape[-1])[0], corners)

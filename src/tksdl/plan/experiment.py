@@ -120,9 +120,13 @@ class Experiment:
         filtering = {"filters": recipe.section(Filters), "mirror": recipe.mirror}
         gabor = Step("gabor", title, filtering, (images,))
         grcm = Step("grcm", title, recipe.section(Regions), (gabor,))
-        # Tiles hold each part's distance only if some method reads those.
+        # Tiles hold each region's distance only if a method reads those. Several views have so many
+        # regions that such a method gets a part for each view instead.
         keep_parts = any(other.input == "part_distances" for other in self.config.methods)
-        measuring = {"metric": metric.model_dump(), "fusion": None if keep_parts else recipe.fusion}
+        measuring = {
+            "metric": metric.model_dump(),
+            "fusion": None if keep_parts and len(recipe.views) == 1 else recipe.fusion,
+        }
         distances = Step("distances", measured, measuring, (grcm,), metric.reference)
         kernel = Step(
             "kernel", measured, recipe.kernel(metric.name), (distances, self._splits(images))
@@ -142,7 +146,9 @@ class Experiment:
 
 def _images(title: str, dataset: Dataset) -> Step:
     options = dataset.model_dump(mode="json", exclude={"name", "show_faces"})
-    return Step("images", title, {"dataset": options, "files": digest(fingerprint(dataset))})
+    stats = fingerprint(dataset)
+    files = {"count": len(stats), "bytes": sum(stat[1] for stat in stats), "digest": digest(stats)}
+    return Step("images", title, {"dataset": options, "files": files})
 
 
 def _in_order(entries: list[Named], known: list[str]) -> list[Named]:

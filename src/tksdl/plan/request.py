@@ -5,18 +5,17 @@ outputs are rebuilt exactly when something that made them differs.
 """
 
 import json
-import os
 from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from tksdl.atomic import replacing
-from tksdl.commands.run import RECEIPT_VARIABLE
 from tksdl.errors import InputError
 from tksdl.plan.experiment import Experiment
 from tksdl.plan.steps import CACHE, RESULTS, code_digest
 
+CLAIMED: list[Path] = []  # the output folders of this process, for `tksdl run` to show
 _REPORTING_STAGES = (
     "record",
     "accounts",
@@ -69,6 +68,5 @@ def _claim(folder: Path) -> FileLock:
         raise InputError(
             f"Another run is writing {RESULTS.resolve()}. Wait for it, or run in another folder."
         ) from None
-    if receipt := os.environ.get(RECEIPT_VARIABLE):
-        Path(receipt).write_text(str(folder.resolve()), encoding="utf-8")
+    CLAIMED.append(folder.resolve())
     return lock

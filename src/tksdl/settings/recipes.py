@@ -81,7 +81,7 @@ class Filters(Settings):
     zero_mean: bool = False
     """Whether each filter sums to exactly zero, and so ignores brightness."""
     resize_to: Annotated[Count, Field(le=320)] | None = None
-    """Resize each image to about this many pixels squared, in the same proportions."""
+    """Resize each image to about this many pixels squared, but to at most twice its size."""
     views: OneOrMore[Annotated[Literal["pixels", "detail"], AnyCase]] = ["pixels"]
     """What is filtered: `pixels`, and `detail`, the fine detail of their logarithm."""
     border: Annotated[Literal["zeros", "edge"], AnyCase] = "zeros"

@@ -1,6 +1,7 @@
 """What an estimator is fitted on and asked about in each split, for each kind of input."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from time import process_time
 from typing import Any, NamedTuple
@@ -8,13 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tksdl import store
-from tksdl.arrays import Array, Floats, even_slices
+from tksdl.arrays import Array, Floats
 from tksdl.evaluation.splits import Split
 from tksdl.geometry.kernels import gaussian_kernel
 from tksdl.geometry.views import weighted
-from tksdl.stages.stored import group_of, read_tiles, training_rows
-
-_BAND_ROWS = 512
+from tksdl.stages.stored import group_of, read_fused, read_tiles, split_blocks
 
 
 class Fold(NamedTuple):
@@ -36,21 +35,12 @@ def pixel_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
 
 
 def part_distance_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
-    count = max(store.read_attribute(tile, "rows")[1] for tile in source)
-    by_part = read_tiles(source, np.arange(count), training_rows(splits))
-    for train, test in _cut(by_part, splits):
+    for train, test in split_blocks(partial(read_tiles, source), splits):
         yield Fold(np.moveaxis(train, 0, -1), np.moveaxis(test, 0, -1))
 
 
 def distance_folds(source: list[Path], splits: list[Split]) -> Iterator[Fold]:
-    trained, bands = (
-        training_rows(splits),
-        even_slices(len(store.read(source[0], "names")), _BAND_ROWS),
-    )
-    columns = [
-        store.read(source[0], "distances", band)[:, trained].transpose(2, 0, 1) for band in bands
-    ]
-    blocks = _cut(np.concatenate(columns, axis=1), splits)
+    blocks = split_blocks(partial(read_fused, partial(store.read, source[0], "distances")), splits)
     for weights, sides in zip(_learned(source[0], "weights", splits), blocks, strict=True):
         train, test = (weighted(np.moveaxis(side, 0, -1), weights) for side in sides)
         yield Fold(train, test)
@@ -74,14 +64,6 @@ def _learned(kernel: Path, name: str, splits: list[Split]) -> list[Any]:
     """What the kernel stage learned from each of these splits."""
     sizes, repeats, values = (store.read(kernel, key) for key in ("train_size", "repeat", name))
     return [values[(sizes == s.train_size) & (repeats == s.repeat)][0] for s in splits]
-
-
-def _cut(distances: Floats, splits: list[Split]) -> Iterator[tuple[Floats, Floats]]:
-    """Each split's blocks of distances (..., all rows, rows that any split trains on)."""
-    trained = training_rows(splits)
-    for split in splits:
-        columns = distances.take(trained.searchsorted(split.train), axis=-1)
-        yield columns.take(split.train, axis=-2), columns.take(split.test, axis=-2)
 
 
 FOLDS = {

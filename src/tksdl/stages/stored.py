@@ -1,13 +1,18 @@
 """Read back what several stages share: names, shards, tiles and splits."""
 
+from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tksdl import store
-from tksdl.arrays import Array, Floats, Indices
+from tksdl.arrays import Array, Floats, Indices, even_slices
 from tksdl.evaluation.splits import Split
+
+BAND_ROWS = 512  # of a distance matrix, which may not fit in memory whole
 
 
 def identities(path: Path, where: slice = slice(None)) -> dict[str, Array]:
@@ -70,8 +75,35 @@ def split_columns(splits: list[Split], count: int) -> dict[str, Any]:
     }
 
 
-def training_rows(splits: list[Split]) -> Indices:
-    return np.unique(np.concatenate([split.train for split in splits]))
+def read_fused(read_band: Callable[[slice], Floats], rows: Indices, columns: Indices) -> Floats:
+    """Distances (views, rows, columns) from the kernel stage's matrix, a band at a time."""
+    distances = np.empty((read_band(slice(1)).shape[-1], len(rows), len(columns)))
+    for band in even_slices(rows[-1] + 1, BAND_ROWS):
+        inside = slice(*rows.searchsorted([band.start, band.stop]))
+        values = read_band(band)[rows[inside] - band.start][:, columns]
+        distances[:, inside] = np.moveaxis(values, -1, 0)
+    return distances
+
+
+def split_blocks(
+    read: Callable[[Indices, Indices], Floats], splits: list[Split]
+) -> Iterator[tuple[Floats, Floats]]:
+    """Each split's training and test distances (parts, rows, training rows).
+
+    The splits of one repeat nearly share their training rows, so they share one reading.
+    """
+    for _, group in groupby(splits, key=lambda split: split.repeat):
+        together = list(group)
+        columns = reduce(np.union1d, [split.train for split in together])
+        rows = reduce(np.union1d, [split.test for split in together], columns)
+        distances = read(rows, columns)
+        for split in together:
+            trained = columns.searchsorted(split.train)
+            train, test = (
+                distances.take(rows.searchsorted(side), 1).take(trained, 2) for side in split[2:]
+            )
+            yield train, test
+        del distances  # before the next repeat's are read
 
 
 def group_of(split: Split) -> str:
