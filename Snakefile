@@ -8,12 +8,11 @@ include: "workflow/rules/kernels.smk"
 include: "workflow/rules/learning.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/klda.smk"
 include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.tables.input,
-        rules.figures.input,
-        rules.report.output,
+        rules.klda.input if PLAN.by_age else [*REPORTED_FILES, *rules.report.output],

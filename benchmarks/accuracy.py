@@ -37,9 +37,10 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "the regions' means": {"with_mean": False},
     "the 4x2 grid, for the paper's regions": {"regions": ["1x1", "1x2", "2x1"]},
     "its learner settings, for the paper's": {
-        "bandwidth_scale": 2, "n_atoms": None, "sparsity_scale": 0.1, "n_hidden": 1000, "elm_ridge": 0.1,
+        key: Recipe.model_fields[key].default
+        for key in ("bandwidth_scale", "n_atoms", "sparsity_scale", "n_hidden", "elm_ridge")
     },
-}  # fmt: skip
+}
 
 Predictor = Callable[[Split], Array]
 

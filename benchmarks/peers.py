@@ -8,6 +8,7 @@ from sklearn.linear_model import Lasso
 
 from tksdl.arrays import Array, Floats, Indices
 from tksdl.features.filters import GaborBank
+from tksdl.learning.theorem import scatter_matrices
 
 _FILTERS = GaborBank(5, 8, np.pi / 2, np.sqrt(2), 2 * np.pi, 21, zero_mean=False).kernels()
 _PAIRS = [(f.real.astype("f"), f.imag.astype("f")) for f in _FILTERS.reshape(40, 21, 21)]
@@ -57,6 +58,17 @@ def tksdl(train: Floats, labels: Indices, test: Floats, n_atoms: int, n_hidden: 
             (hidden[count:] @ (scipy.linalg.pinv(hidden[:count]) @ targets)).argmax(axis=1)
         )
     return np.array(predictions)
+
+
+def klda(points: Floats, labels: Indices) -> Floats:
+    """The poster's eigenproblem alone, by SciPy's generalised `eigh`: no kernel, and no K⁻¹."""
+    between, _, regular = scatter_matrices(labels)
+    return scipy.linalg.eigh(between, regular)[1][:, -labels.max() :]
+
+
+def bif(images: Array) -> Floats:
+    extractor = cv2.face.BIF.create(8, 4)
+    return np.array([extractor.compute(image).ravel() for image in images.astype(np.float32)])
 
 
 def lasso(atoms: Floats, targets: Floats, alpha: float, tolerance: float) -> Floats:

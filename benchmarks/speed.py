@@ -13,12 +13,16 @@ import cv2
 import numpy as np
 import peers
 from pyriemann.geometry.distance import pairwise_distance
+from scipy.linalg import subspace_angles
+from sklearn.datasets import make_blobs
 from sklearn.preprocessing import normalize
 from standins import covariances, warped_faces
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from tksdl import (
+    BIF,
     GRCM,
+    KLDA,
     SRC,
     ELMClassifier,
     FaceRecognizer,
@@ -120,6 +124,23 @@ def sparse_coding() -> Race:
     return Race(ours, next(solver for solver in solvers if agree(ours(), solver())), agree)
 
 
+def discriminants() -> Race:
+    points, labels = make_blobs(2000, n_features=20, centers=5, cluster_std=6, random_state=0)
+
+    def same_span(model: KLDA, theirs: Floats) -> bool:
+        return subspace_angles(model.beta_, theirs).max() < 1e-6
+
+    return Race(partial(KLDA().fit, points, labels), partial(peers.klda, points, labels), same_span)
+
+
+def bio_inspired() -> Race:
+    """OpenCV's features differ from the poster's, so only their number of images can agree."""
+    images = warped_faces(100, 1, (70, 60))[0]
+    return Race(
+        partial(BIF().transform, images), partial(peers.bif, images), lambda a, b: len(a) == len(b)
+    )
+
+
 RACES: dict[str, tuple[str, Callable[[], Race]]] = {
     "AIRM, 400 matrices of 42 x 42": ("pyRiemann", partial(distances, "airm", 400)),
     **{
@@ -137,6 +158,8 @@ RACES: dict[str, tuple[str, Callable[[], Race]]] = {
     },
     "Dictionary, codes and 5 ELMs, 292 x 5": ("SciPy `eigh`, `pinv`", learning),
     "SRC, 200 against 200": ("scikit-learn `Lasso`", sparse_coding),
+    "KLDA, fitting 2,000 points": ("SciPy `eigh`", discriminants),
+    "BIF, 100 faces": ("OpenCV `BIF(8, 4)`", bio_inspired),
 }
 
 

@@ -2,7 +2,7 @@
 # README.md lists every key.
 datasets: [orl]
 recipes: [paper, robust]
-methods: [src, ksrc, crc, kcrc, tkcrc1, tkcrc2, tksdl]
+methods: [src, ksrc, crc, kcrc, tkcrc1, tkcrc2, klda, tksdl]
 train_sizes: [1, 2, 3, 4, 5]
 splits: 50
 seed: 0

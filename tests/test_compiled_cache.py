@@ -14,7 +14,9 @@ PROGRAM = (
 def test_two_kinds_of_cpu_fill_the_cache_at_once_and_outside_the_package(tmp_path):
     def run(cpu):
         environment = {"NUMBA_CACHE_DIR": str(tmp_path)} | cpu
-        return execute([sys.executable, "-c", PROGRAM], tmp_path, environment=environment).stdout.split()
+        return execute(
+            [sys.executable, "-c", PROGRAM], tmp_path, environment=environment
+        ).stdout.split()
 
     cpus = [{}, {"NUMBA_CPU_NAME": "generic"}]
     with ThreadPoolExecutor(3) as pool:

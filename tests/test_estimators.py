@@ -14,9 +14,11 @@ from support import METRICS, code_blocks, execute, random_spd
 from threadpoolctl import threadpool_limits
 
 from tksdl import (
+    BIF,
     CRC,
     GRCM,
     KCRC,
+    KLDA,
     KSRC,
     SRC,
     TKCRC,
@@ -28,13 +30,15 @@ from tksdl import (
 
 
 @estimator_checks.parametrize_with_checks(
-    [KernelSDL(), ELMClassifier(50), SRC(), KSRC(), CRC(), KCRC()]
+    [KernelSDL(), ELMClassifier(50), SRC(), KSRC(), CRC(), KCRC(), KLDA(), KLDA("precomputed")]
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("estimator", [GRCM(), TensorKernel(), TKCRC(), FaceRecognizer()], ids=repr)
+@pytest.mark.parametrize(
+    "estimator", [BIF(), GRCM(), TensorKernel(), TKCRC(), FaceRecognizer()], ids=repr
+)
 @pytest.mark.parametrize(
     "check",
     [

@@ -7,10 +7,13 @@ from .commands.run import snakefile as snakefile
 from .datasets.faces import Faces as Faces
 from .datasets.loading import load_dataset as load_dataset
 from .errors import InputError as InputError
+from .features.bif import BIF as BIF
 from .features.grcm import GRCM as GRCM
 from .geometry.distances import pairwise_distances as pairwise_distances
 from .geometry.metrics import Metric as Metric
 from .geometry.tensor_kernel import TensorKernel as TensorKernel
 from .learning.dictionary import KernelSDL as KernelSDL
 from .learning.elm import ELMClassifier as ELMClassifier
+from .learning.klda import KLDA as KLDA
+from .learning.theorem import check_theorem as check_theorem
 from .recognizer import FaceRecognizer as FaceRecognizer

@@ -15,6 +15,7 @@ targets:
   (none)    tables, figures and the report
   tables    the tables alone
   figures   the figures alone
+  klda      the KLDA poster's figures and theorem
   sweeps    CRR against each setting under `sweeps`
   export    splits and predictions as CSV
   prune     delete what is cached for settings no longer in use

@@ -1,6 +1,8 @@
 """Self-describing, checksummed HDF5 files. results/README.md lists what each kind holds."""
 
 import json
+import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,13 +19,24 @@ FORMAT_VERSION = 1
 _CHUNK_BYTES = 2**20
 
 
-def create(path: Path, kind: str, settings: Mapping[str, Any], **attributes: Any) -> h5py.File:
+@contextmanager
+def create(
+    path: Path, kind: str, settings: Mapping[str, Any], **attributes: Any
+) -> Iterator[h5py.File]:
     """An open file that says what it is and what made it."""
-    # Each file has one writer and is renamed when whole. Locks fail on many cluster file systems.
-    file = h5py.File(path, "w", locking=False)
-    file.attrs.update(kind=kind, format_version=FORMAT_VERSION, settings=json.dumps(settings))
-    file.attrs.update(attributes)
-    return file
+    # Each file has one writer and is renamed when whole, and locks fail on many cluster file
+    # systems. A chunk cache would put writes off until a moment when h5py ignores their errors.
+    try:
+        with h5py.File(path, "w", locking=False, rdcc_nbytes=0) as file:
+            file.attrs.update(
+                kind=kind, format_version=FORMAT_VERSION, settings=json.dumps(settings)
+            )
+            file.attrs.update(attributes)
+            yield file
+    except (OSError, RuntimeError) as error:  # Closing after a failed write raises the latter.
+        if code := re.search(r"errno = (\d+)", str(error)):
+            raise OSError(int(code[1]), os.strerror(int(code[1])), str(path.parent)) from None
+        raise
 
 
 def reserve(group: h5py.Group, name: str, shape: tuple[int, ...], dtype: Any) -> h5py.Dataset:

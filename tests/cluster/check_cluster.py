@@ -12,9 +12,14 @@ from support import ROOT, Project, write_people
 QUICK = ["--seconds-between-status-checks", "1", "--latency-wait", "10"]
 SLURM = [
     *("--profile", "profiles/slurm", "--slurm-no-account", "--slurm-status-command", "squeue"),
-    *("--slurm-init-seconds-before-status-checks", "1", "--default-resources", "slurm_partition=main"),
+    *(
+        "--slurm-init-seconds-before-status-checks",
+        "1",
+        "--default-resources",
+        "slurm_partition=main",
+    ),
 ]
-SBATCH = "sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}"
+SBATCH = "sbatch --parsable -c {threads} --mem={resources.mem_mb} --time={resources.runtime}"
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +33,9 @@ def experiment(folder, environment):
     shutil.copytree(ROOT / "examples", folder / "examples")
     for path in [write_people(folder / "faces", people=12), *(folder / "faces").rglob("*")]:
         path.chmod(0o555)
-    project = Project(folder, metrics=["airm", {"name": "root", "embedding": "examples/plugins.py:square_root"}])
+    project = Project(
+        folder, metrics=["airm", {"name": "root", "embedding": "examples/plugins.py:square_root"}]
+    )
     project.environment = environment
     return project
 
@@ -52,7 +59,9 @@ def test_slurm_survives_a_cancelled_job(slurm, local_table, tmp_path):
 
     with ThreadPoolExecutor() as pool:
         run = pool.submit(project.run, "tables", *SLURM, *QUICK)
-        victim, memory, what = wait_for(lambda: run.done() or [j for j in jobs("R") if "rule_codes" in j[2]])[0]
+        victim, memory, what = wait_for(
+            lambda: run.done() or [j for j in jobs("R") if "rule_codes" in j[2]]
+        )[0]
         ask(slurm, "scancel", victim)
         run.result()
     assert project.table().equals(local_table)

@@ -1,4 +1,4 @@
-"""A private Slurm of one node. Run it as root in a network namespace, so that it sees only loopback."""
+"""A private Slurm of one node. Run it as root, in a network namespace with only loopback."""
 
 import os
 import shutil
@@ -55,7 +55,9 @@ def private_slurm(folder):
 
     config, key, srun = folder / "slurm.conf", folder / "munge.key", folder / "srun"
     config.write_text(_CONFIG.format(host=socket.gethostname().partition(".")[0], folder=folder))
-    (folder / "cgroup.conf").write_text(f"CgroupPlugin=cgroup/v1\nCgroupAutomount=no\nCgroupMountpoint={folder}/none\n")
+    (folder / "cgroup.conf").write_text(
+        f"CgroupPlugin=cgroup/v1\nCgroupAutomount=no\nCgroupMountpoint={folder}/none\n"
+    )
     key.touch(0o600)
     key.write_bytes(os.urandom(128))
     # The job-step plugin drops SLURM_CONF before it calls srun.
@@ -68,7 +70,9 @@ def private_slurm(folder):
 
         def start(*command):
             log = stack.enter_context((folder / f"{command[0]}.out").open("w"))
-            daemon = stack.enter_context(subprocess.Popen(command, env=environment, stdout=log, stderr=log))
+            daemon = stack.enter_context(
+                subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+            )
             stack.callback(daemon.terminate)
 
         files = [f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")]
@@ -76,5 +80,12 @@ def private_slurm(folder):
         wait_for((folder / "munge.socket").exists)
         start("slurmctld", "-D")
         start("slurmd", "-D")
-        wait_for(lambda: b"idle" in subprocess.run(["sinfo"], env=environment, capture_output=True, check=False).stdout)
+        wait_for(
+            lambda: (
+                b"idle"
+                in subprocess.run(
+                    ["sinfo"], env=environment, capture_output=True, check=False
+                ).stdout
+            )
+        )
         yield variables

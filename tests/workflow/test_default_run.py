@@ -22,12 +22,27 @@ def test_the_default_run(tmp_path):
     assert shortfall[~ours].max() <= 3.0
     assert paper[ours].groupby("metric").crr.diff().min() >= -0.3
 
+    rates = table.set_index(["method", "recipe", "metric", "train_size"]).sort_index().crr
+    assert (rates["klda"] - rates["tksdl"]).abs().max() <= 2
+    assert (rates["tksdl", "robust", "lerm"][[1, 2, 5]] >= [95.0, 98.2, 99.7]).all()
+    assert len(list(results.glob("logs/**/*.log"))) < 80
+    assert len(list(results.glob("figures/klda/*.png"))) == 7
+    theorem = pd.read_csv(results / "tables/theorem.csv").groupby("data", sort=False)
+    assert theorem.holds.all().tolist() == [True, True, False]
+    assert ["fails" in premise for premise in theorem.premise.first()] == [False, False, True]
+
     assert re.search(r"TKSDL +PRMHD +\d\d\.\d\d \(88\.52\)", printed)
-    assert all(f"results/{place}" in printed for place in ("tables", "figures/orl", "report.html"))
+    assert all(
+        f"results/{place}" in printed
+        for place in ("tables", "figures/orl", "figures/klda", "report.html")
+    )
     for name in ("crr", "cmc", "timing", "filters", "responses", "kernels", "confusions"):
         assert (results / f"figures/orl/{name}.pdf").read_bytes().startswith(b"%PDF")
     report = (results / "report.html").read_text()
-    assert all(fact in report for fact in (DIGEST, "Seed: 0", "scikit-learn", "n_hidden: 1000"))
+    assert all(
+        fact in report
+        for fact in (DIGEST, "Seed: 0", "scikit-learn", "n_hidden: 1000", "eigenvectors")
+    )
     assert not re.search(r"<(script|link|img)[^>]*(src|href)=\"https?:", report)
 
     again = tksdl(tmp_path, "run")

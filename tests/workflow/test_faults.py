@@ -19,7 +19,13 @@ from support import Project, write_people
 from tksdl.stages.job import run_job
 
 COMMAND = [sys.executable, "-m", "tksdl", "run", "tables", "--configfile", "config.json"]
-BLOWS = [(signal.SIGKILL, "group"), (signal.SIGINT, "group"), (signal.SIGKILL, "job"), (signal.SIGKILL, "snakemake"), (signal.SIGINT, "job")]
+BLOWS = [
+    (signal.SIGKILL, "group"),
+    (signal.SIGINT, "group"),
+    (signal.SIGKILL, "job"),
+    (signal.SIGKILL, "snakemake"),
+    (signal.SIGINT, "job"),
+]
 MOMENTS = int(os.environ.get("TKSDL_FAULTS", 5))  # 10 or more is a thorough check
 
 
@@ -32,7 +38,10 @@ def undisturbed(tmp_path_factory):
 
 
 def tables(project):
-    return [(project.results / f"tables/{name}").read_text() for name in ("crr.csv", "crr.md", "differences.csv")]
+    return [
+        (project.results / f"tables/{name}").read_text()
+        for name in ("crr.csv", "crr.md", "differences.csv")
+    ]
 
 
 def prepare(project, undisturbed):
@@ -44,7 +53,9 @@ def test_the_same_command_finishes_an_interrupted_run(project, undisturbed, mome
     prepare(project, undisturbed)
     (blow, victim), chance = BLOWS[moment % len(BLOWS)], random.Random(moment)
     jobs_begun = chance.randint(1, 12)
-    with subprocess.Popen(COMMAND, cwd=project.folder, start_new_session=True, stderr=subprocess.DEVNULL) as run:
+    with subprocess.Popen(
+        COMMAND, cwd=project.folder, start_new_session=True, stderr=subprocess.DEVNULL
+    ) as run:
         wait_for(lambda: len(list(project.results.glob("logs/**/*.log"))) >= jobs_begun)
         time.sleep(chance.uniform(0, 0.4))
         if victim == "job":
@@ -56,7 +67,11 @@ def test_the_same_command_finishes_an_interrupted_run(project, undisturbed, mome
 
     # A stage has surely finished once the next one has written something.
     stages = ["images", "grcm", "distances", "kernel", "codes", "predictions"]
-    written = [files for stage in stages if (files := list(project.results.glob(f"cache/{stage}/*/[!.]*.h5")))]
+    written = [
+        files
+        for stage in stages
+        if (files := list(project.results.glob(f"cache/{stage}/*/[!.]*.h5")))
+    ]
     finished = {file: file.stat().st_mtime_ns for files in written[:-1] for file in files}
     project.run("tables")
     assert tables(project) == tables(undisturbed)
@@ -76,7 +91,9 @@ def test_a_leftover_job_does_not_overwrite_a_newer_runs_table(tmp_path):
         record.write_text("new")
         table.write_text("fresh")
 
-    job = SimpleNamespace(rule="scores", log=[log], input=Named(record=str(record)), output={"crr": table}, params={})
+    job = SimpleNamespace(
+        rule="scores", log=[log], input=Named(record=str(record)), output={"crr": table}, params={}
+    )
     with pytest.raises(SystemExit):
         run_job(stage, job)
     assert table.read_text() == "fresh"
@@ -89,7 +106,14 @@ def test_a_failed_write_is_an_error_and_the_rerun_is_right(project, undisturbed)
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000,) * 2)
 
-    failed = subprocess.run(COMMAND, cwd=project.folder, preexec_fn=limit_file_size, capture_output=True, text=True, check=False)
+    failed = subprocess.run(
+        COMMAND,
+        cwd=project.folder,
+        preexec_fn=limit_file_size,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     assert failed.returncode == 1
     assert "File too large" in failed.stderr
     assert "Traceback" not in failed.stderr

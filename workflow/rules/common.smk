@@ -137,12 +137,21 @@ def table(name):
     return report(f"{OUT}/tables/{name}", caption, category="Tables", labels={"file": name})
 
 
-def figure(name):
+def figure(name, folder="{dataset}", category="Figures"):
     """A figure's two files. The report shows the PNG."""
-    stem = f"{OUT}/figures/{{dataset}}/{name}"
-    labels = {"data set": "{dataset}", "figure": name}
-    png = report(f"{stem}.png", f"../report/{name}.rst", category="Figures", labels=labels)
+    stem = f"{OUT}/figures/{folder}/{name}"
+    labels = {"of": folder, "figure": name}
+    png = report(f"{stem}.png", f"../report/{name}.rst", category=category, labels=labels)
     return {"png": png, "pdf": f"{stem}.pdf"}
+
+
+def poster_figures():
+    names = "separation matrices random_plane eigenvectors projection ridge confusion".split()
+    return {
+        f"{name}_{suffix}": file
+        for name in names
+        for suffix, file in figure(name, "klda", "KLDA").items()
+    }
 
 
 def all_figures(names=None):

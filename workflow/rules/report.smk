@@ -1,6 +1,12 @@
 report: f"{OUT.absolute()}/overview.rst"
 
 
+# The poster's figures show ORL, so they join only a run that includes it.
+REPORTED = {"tables": rules.tables, "figures": rules.figures}
+REPORTED |= {"klda": rules.klda} if PLAN.poster_fits else {}
+REPORTED_FILES = [file for target in REPORTED.values() for file in target.input]
+
+
 rule overview:
     """The report's front page, and the resolved config."""
     input:
@@ -27,7 +33,7 @@ rule report:
     """Snakemake's own HTML report, in one file."""
     input:
         config=rules.overview.output.config,
-        after_outputs=[*rules.tables.input, *rules.figures.input],
+        after_outputs=REPORTED_FILES,
     output:
         page=f"{OUT}/report.html",
     log:
@@ -39,6 +45,7 @@ rule report:
     resources:
         **needs(),
     params:
+        targets=list(REPORTED),
         snakefile=str(ROOT / "Snakefile"),
     script:
         "../scripts/report.py"

@@ -85,7 +85,7 @@ def _show(folder: Path) -> None:
     def current(pattern: str) -> list[Path]:
         return [path for path in folder.glob(pattern) if path.stat().st_mtime_ns >= since]
 
-    for summary in current("tables/summary.txt"):
+    for summary in current("tables/summary.txt") or current("tables/klda.md"):
         print(f"\n{summary.read_text(encoding='utf-8')}")
     places = {
         "Tables": {path.parent for path in current("tables/*")},

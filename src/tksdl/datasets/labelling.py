@@ -36,15 +36,16 @@ def _matched(
 ) -> list[Entry]:
     labelled = []
     for entry, match in zip(entries, matches, strict=True):
-        fields = match.groupdict() if match else {}
+        if match is None:
+            left_out[entry.name] = "its name does not match the pattern"
+            continue
+        fields = match.groupdict()
         age = fields.get("age") or ""
-        person = fields.get("person", match[1]) if match else None
+        person = fields.get("person", "" if match.re.groupindex.get("age") == 1 else match[1])
         labelled.append(
             replace(entry, label=person or "", age=float(age) if age.isdecimal() else None)
         )
-    return left_out.sift(
-        labelled, lambda entry: None if entry.label else "its name does not match the pattern"
-    )
+    return labelled
 
 
 def _by_layout(

@@ -57,7 +57,11 @@ def read(dataset: Dataset, *, gallery: bool = False) -> Faces:
 
 
 def _check_people(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> None:
-    people = {entry.label for entry in entries}
+    if not dataset.anonymous and (nameless := next((e for e in entries if not e.label), None)):
+        raise InputError(
+            f"{nameless.place} has no person. Give `pattern` a group for one, or set `anonymous`."
+        )
+    people = {entry.label or entry.name for entry in entries}
     if len(people) < 2:
         found = f"only one person, `{min(people)}`" if people else "no usable images"
         reasons = Counter(left_out.values()).most_common(2)
@@ -66,7 +70,7 @@ def _check_people(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> 
             f"{dataset.path} holds {found}.{why} Give two or more people a sub-folder each, "
             "or start each file's name with the person's."
         )
-    trained = {entry.label for entry in entries if entry.in_training is not False}
+    trained = {entry.label or entry.name for entry in entries if entry.in_training is not False}
     if strangers := sorted(people - trained):
         raise InputError(
             f"{dataset.path} tests people that it does not train on: {', '.join(strangers[:5])}. "
@@ -78,7 +82,7 @@ def _assemble(entries: list[Entry], framed: Framed, left_out: LeftOut) -> Faces:
     ages, sides = [entry.age for entry in entries], [entry.in_training for entry in entries]
     return Faces(
         images=np.stack([as_bytes(framed.images[entry]) for entry in entries]),
-        labels=np.array([entry.label for entry in entries]),
+        labels=np.array([entry.label or entry.name for entry in entries]),
         names=np.array([entry.name for entry in entries]),
         left_out={name: left_out[name] for name in sorted(left_out, key=natural_order)},
         cropped=bool(framed.framing.crop),

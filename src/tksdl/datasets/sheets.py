@@ -34,7 +34,7 @@ _HEADINGS = {column: [column] for column in get_args(Column)} | {  # the likelie
 _UNKNOWN = {"", "na", "n/a", "nan", "null", "none", "-"}  # in a column of numbers
 
 
-def read_sheet(path: Path, columns: dict[Any, str], *, labelled: bool = True) -> list[Entry]:
+def read_sheet(path: Path, columns: dict[Any, str], labelled: bool) -> list[Entry]:
     """Paths are relative to the sheet. `columns` gives the sheet's own headings for ours."""
     headings = _HEADINGS | {column: [_plain(heading)] for column, heading in columns.items()}
     (_, header), *rows = _table(path, headings)

@@ -4,6 +4,8 @@ from contextlib import ExitStack
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
+import numpy as np
+
 from tksdl.datasets import ar, feret
 from tksdl.datasets.archives import archive_files, is_archive, is_hidden
 from tksdl.datasets.entries import Entry, File, LeftOut
@@ -39,7 +41,9 @@ def fingerprint(dataset: Dataset) -> list[tuple[str, int, int, int]]:
     """
     kind, root = kind_of(dataset), dataset.location
     paths = [] if kind == ORL else walk(root) if kind == "folder" else [root]  # ORL's is pinned.
-    paths += [Path(e.place) for e in read_sheet(root, dataset.columns)] if kind == "sheet" else []
+    paths += (
+        [Path(e.place) for e in _listed(kind, dataset, labelled=True)] if kind == "sheet" else []
+    )
     paths += [Path(dataset.only).expanduser()] if dataset.only else []
     stats = ((str(path), path.stat()) for path in sorted(paths) if path.exists())
     return [(name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in stats]
@@ -60,13 +64,21 @@ def find_entries(
             _listed(kind, dataset, labelled), lambda e: _excluded(e.name, dataset)
         )
     if dataset.only:
-        return _only(entries, Path(dataset.only).expanduser(), left_out)
-    return _SUBSETS[dataset.subset](entries, left_out) if dataset.subset else entries
+        entries = _only(entries, Path(dataset.only).expanduser(), left_out)
+    elif dataset.subset:
+        entries = _SUBSETS[dataset.subset](entries, left_out)
+    return _sample(entries, dataset.sample, left_out) if dataset.sample else entries
+
+
+def _sample(entries: list[Entry], count: int, left_out: LeftOut) -> list[Entry]:
+    shuffled = [entries[i] for i in np.random.default_rng(0).permutation(len(entries))]
+    chosen = set(sorted(shuffled, key=lambda entry: entry.age is None)[:count])
+    return left_out.sift(entries, lambda entry: None if entry in chosen else "not in the sample")
 
 
 def _listed(kind: str, dataset: Dataset, labelled: bool) -> list[Entry]:
     if kind == "sheet":
-        return read_sheet(dataset.location, dataset.columns, labelled=labelled)
+        return read_sheet(dataset.location, dataset.columns, labelled and not dataset.anonymous)
     if kind == "matlab":
         from tksdl.datasets.matlab import read_matlab  # SciPy and h5py are slow to import.
 

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from tksdl.arrays import Floats
 from tksdl.errors import check_positive
@@ -15,10 +14,11 @@ from tksdl.features.covariance import region_covariances
 from tksdl.features.images import as_images
 from tksdl.features.regions import PAPER_REGIONS, region_boxes
 from tksdl.features.responses import Filtering
+from tksdl.features.transformer import ImageTransformer
 from tksdl.hardware.threads import for_each
 
 
-class GRCM(TransformerMixin, BaseEstimator):
+class GRCM(ImageTransformer):
     """Describe each image by a set of Gabor region covariance matrices (Eq. 1-4).
 
     Input is images of one size, grey or colour, in 0-255 or as floats in 0-1. Output is
@@ -101,9 +101,3 @@ class GRCM(TransformerMixin, BaseEstimator):
 
         for_each(describe, range(len(images)), "Describing")
         return sets
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
-        tags.requires_fit = False
-        return tags

@@ -9,7 +9,7 @@ from tksdl.arrays import Array, Floats
 from tksdl.errors import InputError, check_choice, check_count, check_positive
 from tksdl.features.filters import GaborBank
 from tksdl.features.gabor import gabor_responses
-from tksdl.features.views import VIEWS, resized, resized_shape
+from tksdl.features.views import VIEWS, resampled, resized_shape
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Filtering(GaborBank):
 
     def responses(self, image: Array) -> list[Floats]:
         """For each view, float32 (filters, h, w)."""
-        image = resized(image, self.resize_to)
+        image = resampled(image, resized_shape(image.shape, self.resize_to))
         found = [
             gabor_responses(VIEWS[view](image), self, self.border, self.stride)
             for view in self.views

@@ -34,8 +34,8 @@ def resized_shape(shape: tuple[int, ...], side: int | None) -> tuple[int, int]:
     return height, width
 
 
-def resized(image: Array, side: int | None) -> Floats:
-    floats, shape = image.astype(np.float32), resized_shape(image.shape, side)
+def resampled(image: Array, shape: tuple[int, int]) -> Floats:
+    floats = image.astype(np.float32)
     if shape == image.shape:
         return floats
     return np.asarray(Image.fromarray(floats).resize(shape[::-1], Image.Resampling.BILINEAR))

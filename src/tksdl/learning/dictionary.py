@@ -12,7 +12,7 @@ from tksdl.arrays import Floats
 from tksdl.errors import InputError, check_count, check_positive
 from tksdl.hardware.threads import serial_if_small
 from tksdl.learning.labels import one_hot
-from tksdl.learning.spectrum import PositivePart, positive_part, rounding_noise
+from tksdl.learning.spectrum import PositivePart, check_square, positive_part, rounding_noise
 
 _ATOMS_PER_CLASS = 3  # as in the paper's Table 1
 
@@ -86,11 +86,7 @@ class KernelSDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         check_positive("sparsity_scale", self.sparsity_scale, or_zero=True)
         if self.sparsity is not None:
             check_positive("sparsity", self.sparsity, or_zero=True)
-        if kernel.shape[0] != kernel.shape[1]:
-            raise InputError(
-                f"X has shape {kernel.shape}, but a training kernel is square. "
-                "Put TensorKernel, or another kernel, before KernelSDL."
-            )
+        check_square(kernel, "KernelSDL")
 
         with serial_if_small(len(kernel)):
             part = positive_part(kernel)

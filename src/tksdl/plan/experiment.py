@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from tksdl.datasets.sources import fingerprint
 from tksdl.plan.steps import RESULTS, Step, digest
 from tksdl.settings.config import Config
-from tksdl.settings.datasets import Dataset
+from tksdl.settings.datasets import ORL, Dataset
 from tksdl.settings.methods import METHODS, Method
 from tksdl.settings.metrics import BUILT_IN_METRICS, MetricSettings
 from tksdl.settings.recipes import Dictionary, Filters, Recipe, Regions
@@ -52,7 +52,17 @@ class Experiment:
         self.images = {title: _images(title, dataset) for title, dataset in self.datasets.items()}
         self.results = [result for title in self.datasets for result in self._results(title)]
         self.sweeps = [result for title in self.datasets for result in self._sweeps(title)]
-        wanted = [result.step for result in self.results + self.sweeps]
+        self.by_age = bool(config.klda.age_groups)
+        faces = (
+            next(iter(self.images.values()))
+            if self.by_age
+            else _images(ORL, Dataset.parse(ORL, ORL))
+        )
+        self.features = Step(
+            "bif", faces.title, {"pooling": config.klda.pooling, "by_age": self.by_age}, (faces,)
+        )
+        self.poster_fits = faces.name in [step.name for step in self.images.values()]
+        wanted = [self.features, *(result.step for result in self.results + self.sweeps)]
         self.steps = {step.name: step for last in wanted for step in last.lineage.values()}
 
     def steps_of(

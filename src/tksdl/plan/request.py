@@ -25,6 +25,7 @@ _REPORTING_STAGES = (
     "figures",
     "overview",
     "export",
+    "poster",
 )
 
 
@@ -49,6 +50,7 @@ def _text(experiment: Experiment) -> str:
         "config": experiment.config.model_dump(mode="json"),
         "results": [result.describe() for result in experiment.results],
         "sweeps": [result.describe() for result in experiment.sweeps],
+        "poster": [str(step.folder) for step in experiment.features.lineage.values()],
         "reporting_code": {
             stage: code_digest(f"tksdl.stages.{stage}") for stage in _REPORTING_STAGES
         },

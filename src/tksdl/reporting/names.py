@@ -5,7 +5,7 @@ from typing import Any
 
 _TITLES = {"tkcrc1": "TKCRC 1", "tkcrc2": "TKCRC 2"} | {
     name: name.upper()
-    for name in "orl feret ar src ksrc crc kcrc tksdl airm lerm chol frob prmhd".split()  # noqa: SIM905
+    for name in "orl feret ar src ksrc crc kcrc klda tksdl airm lerm chol frob prmhd".split()  # noqa: SIM905
 }
 PARAMETERS = {
     "bandwidth": "γ",

@@ -1,7 +1,7 @@
 """A run's config. This model alone holds the defaults; config/README.md is written from it."""
 
 import json
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -10,6 +10,7 @@ from tksdl.settings.datasets import ORL, Dataset
 from tksdl.settings.methods import METHODS, Method
 from tksdl.settings.metrics import BUILT_IN_METRICS, MetricSettings
 from tksdl.settings.model import (
+    AnyCase,
     Count,
     Name,
     NonNegative,
@@ -46,6 +47,14 @@ class Sweeps(Settings):
         return self
 
 
+class Klda(Settings):
+    age_groups: Annotated[OneOrMore[Count], AfterValidator(sorted)] | None = None
+    """The last age in each group but the oldest, as in `[25, 50]`. With these, a run is the age
+    experiment on its first data set. `null` shows three ORL people instead."""
+    pooling: Annotated[Literal["max", "std"], AnyCase] = "max"
+    """How BIF pools each window: `max` or `std`."""
+
+
 class Config(Settings):
     datasets: OneOrMore[Dataset] = Field(["orl"], validate_default=True)
     """Each is `orl`, a path, or a mapping of the data set keys."""
@@ -68,6 +77,8 @@ class Config(Settings):
         n_hidden=[30, 100, 300, 1000, 3000],
     )
     """What the target `sweeps` varies, one setting at a time."""
+    klda: Klda = Klda()
+    """What the target `klda` shows."""
     experiment: Name | None = None
     """A sub-folder of `results` for this run's tables, figures and report. The cache is shared."""
 

@@ -50,6 +50,10 @@ class Dataset(Settings):
     """A text file that lists the images to use, one a line. It replaces `subset`."""
     subset: Annotated[Literal["ar", "feret"], AnyCase] | None = None
     """`ar` or `feret`: choose images from that set as the paper's experiment needs."""
+    sample: Count | None = None
+    """Use only this many images, drawn at random but always alike. Those with an age come first."""
+    anonymous: bool = False
+    """Whether the data may leave out who is who. Each such image then counts as its own person."""
     crop: bool | None = None
     """Whether to find the face in each image and crop to it. `null` decides from a sample."""
     size: Annotated[tuple[Count, Count], AfterValidator(_workable)] | None = None

@@ -22,6 +22,11 @@ METHODS: dict[str, dict[str, Any]] = {  # in the order of the paper's tables
     "kcrc": {"estimator": "tksdl.baselines:KCRC", "input": "pixels"},
     "tkcrc1": _tkcrc(strategy=1),
     "tkcrc2": _tkcrc(strategy=2),
+    "klda": {
+        "estimator": "tksdl.learning.klda:KLDA",
+        "input": "kernel",
+        "params": {"kernel": "precomputed"},
+    },
     "tksdl": {"estimator": None, "input": "codes"},
 }
 

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from pydantic_core import to_jsonable_python
 
-from tksdl.settings.config import Config, Sweeps
+from tksdl.settings.config import Config, Klda, Sweeps
 from tksdl.settings.datasets import Dataset
 from tksdl.settings.methods import Method
 from tksdl.settings.metrics import MetricSettings
@@ -25,6 +25,7 @@ _SECTIONS: dict[str, type[Settings]] = {
     "Metric keys": MetricSettings,
     "Method keys": Method,
     "Sweep keys": Sweeps,
+    "KLDA keys": Klda,
 }
 
 

@@ -11,6 +11,7 @@ def prune_cache() -> None:
     runs = [read_json(path) for path in (*RESULTS.glob("run.json"), *RESULTS.glob("*/run.json"))]
     results = [result for run in runs for result in run["results"] + run["sweeps"]]
     wanted = {Path(folder) for result in results for folder in result["folders"].values()}
+    wanted |= {Path(folder) for run in runs for folder in run["poster"]}
     for folder in CACHE.glob("*/*/"):
         if folder not in wanted:
             shutil.rmtree(folder)

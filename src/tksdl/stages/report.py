@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 
-def write_report(config: Path, page: Path, snakefile: str) -> None:
-    command = [sys.executable, "-m", "snakemake", "tables", "figures", "--snakefile", snakefile]
+def write_report(config: Path, page: Path, targets: list[str], snakefile: str) -> None:
+    command = [sys.executable, "-m", "snakemake", *targets, "--snakefile", snakefile]
     command += ["--configfile", str(config), "--report", str(page)]
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     if finished.returncode:

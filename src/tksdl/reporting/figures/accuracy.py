@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tksdl.reporting.figures.style import looks, panels
+from tksdl.reporting.figures.style import line_looks, looks, panels
 from tksdl.reporting.names import PARAMETERS, row_title, title
 from tksdl.text import counted
 
@@ -38,11 +38,8 @@ def sweeps_figure(scores: pd.DataFrame, dataset: str) -> Figure:
     """A row of panels for each recipe and metric, and a line for each training size."""
     groups = scores.groupby(["recipe", "method", "metric", "parameter"], sort=False)
     figure, grid = panels(len(groups), scores.parameter.nunique(), (2.4, 2.5), sharey=True)
-    by_size = looks(
-        ["airm", "lerm", "chol", "frob", "prmhd", *map(str, range(scores.train_size.nunique()))]
-    )
     for axes, ((*names, parameter), rows) in zip(grid, groups, strict=True):
-        for look, (size, line) in zip(by_size.values(), rows.groupby("train_size"), strict=False):
+        for look, (size, line) in zip(line_looks(), rows.groupby("train_size"), strict=False):
             axes.plot(line.value, line.crr, label=str(size), **look)
             axes.fill_between(line.value, line.low, line.high, color=look["color"], alpha=0.1, lw=0)
         axes.set(

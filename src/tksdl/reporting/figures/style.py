@@ -1,6 +1,6 @@
 """One look for all figures. Colours are Okabe and Ito's, and markers repeat what colours say."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -50,6 +50,12 @@ def looks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     spare = cycle(_SPARE_LOOKS)
     chosen = {name: _FIXED_LOOKS.get(name) or next(spare) for name in dict.fromkeys(names)}
     return {name: {"color": colour, "marker": marker} for name, (colour, marker) in chosen.items()}
+
+
+def line_looks() -> Iterator[dict[str, Any]]:
+    """For things with no look of their own, such as classes. Neighbours differ most."""
+    order = [_LOOKS[i] for i in (0, 3, 2, 4, 1)] + _SPARE_LOOKS
+    return ({"color": colour, "marker": marker} for colour, marker in cycle(order))
 
 
 def panels(

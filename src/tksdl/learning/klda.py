@@ -1,0 +1,132 @@
+"""Kernel linear discriminant analysis, as the poster "Why KLDA is So Important" states it."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from tksdl.arrays import Floats
+from tksdl.errors import check_positive
+from tksdl.hardware.threads import serial_if_small
+from tksdl.learning.labels import ScoringClassifier, one_hot
+from tksdl.learning.spectrum import check_square, solve_kernel
+
+_SPREAD_FLOOR = 0.01  # of β's unit variance. Training classes can be points, but new data is not.
+
+
+def class_contrasts(sizes: Floats) -> Floats:
+    """A fixed basis (classes, c - 1) of the solutions of Bβ = μJ̃β, one value a class.
+
+    They all share μ, so only their span is defined. Column k sets class k + 1 against those before
+    it. Over the samples, the columns have mean 0 and variance 1, and are uncorrelated.
+    """
+    contrasts = np.triu(np.ones((len(sizes), len(sizes) - 1))) / sizes.cumsum()[:-1]
+    np.fill_diagonal(contrasts[1:], -1 / sizes[1:])
+    return contrasts / np.sqrt(sizes @ contrasts**2 / sizes.sum())
+
+
+class KLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier):
+    """Project onto c - 1 directions that separate c classes, by K_q (K + alpha I)⁻¹ β.
+
+    `predict` takes the nearest class mean there, measured against the spread within classes.
+
+    Parameters
+    ----------
+    kernel : one of scikit-learn's `pairwise_kernels`, a callable, or "precomputed". The linear
+        kernel is centred, so that it spans what LDA spans.
+    gamma, degree, coef0 : as in scikit-learn. `gamma=None` is 1 / (features x variance), like
+        `SVC`'s "scale".
+    alpha : the ridge. 0 is the poster's method, which fits the training labels exactly, noise too.
+
+    Attributes
+    ----------
+    beta_ : the training samples' ideal projections β, (n, c - 1).
+    dual_coef_ : (K + alpha I)⁻¹ β. A singular or indefinite K is inverted in its positive span.
+
+    Examples
+    --------
+    >>> points, labels = [[0.0], [1.0], [2.0], [3.0]], [0, 1, 1, 0]
+    >>> KLDA(alpha=0).fit_transform(points, labels).round(6).ravel().tolist()
+    [1.0, -1.0, -1.0, 1.0]
+    """
+
+    def __init__(
+        self,
+        kernel: str | Callable[..., float] = "rbf",
+        *,
+        gamma: float | None = None,
+        degree: float = 3,
+        coef0: float = 1,
+        alpha: float = 0.05,
+    ) -> None:
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.alpha = alpha
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        samples, labels = validate_data(self, X, y, dtype=np.float64)
+        check_positive("alpha", self.alpha, or_zero=True)
+        self.classes_, targets = one_hot(labels)
+        if self.kernel == "precomputed":
+            check_square(samples, "KLDA")
+        else:
+            self.gamma_ = (
+                1 / (samples.shape[1] * samples.var() or 1) if self.gamma is None else self.gamma
+            )
+            self.origin_ = samples.mean(axis=0) * (self.kernel == "linear")
+            self.X_fit_ = samples - self.origin_
+        kernel, sizes = self.kernel_matrix(samples), targets.sum(axis=0)
+
+        self.beta_ = targets @ class_contrasts(sizes)
+        with serial_if_small(len(kernel)):
+            self.dual_coef_ = solve_kernel(kernel, self.beta_, self.alpha)
+            projections = kernel @ self.dual_coef_
+            self.means_ = targets.T @ projections / sizes[:, None]
+            deviations = projections - targets @ self.means_
+            within = deviations.T @ deviations / len(kernel) + _SPREAD_FLOOR * np.eye(
+                len(sizes) - 1
+            )
+            self.coef_ = np.linalg.solve(within, self.means_.T).T
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        return self._project(X)
+
+    def class_scores(self, X: ArrayLike) -> Floats:
+        return self._project(X) @ self.coef_.T - np.vecdot(self.coef_, self.means_) / 2
+
+    def kernel_matrix(self, samples: Floats) -> Floats:
+        """K_q, between these samples and the training ones."""
+        if self.kernel == "precomputed":
+            return samples
+        options = (
+            {}
+            if callable(self.kernel)
+            else {"gamma": self.gamma_, "degree": self.degree, "coef0": self.coef0}
+        )
+        return pairwise_kernels(
+            samples - self.origin_, self.X_fit_, self.kernel, filter_params=True, **options
+        )
+
+    def _project(self, X: ArrayLike) -> Floats:
+        """Apart from `transform`, which `set_output` may make return a data frame."""
+        check_is_fitted(self, "dual_coef_")
+        return (
+            self.kernel_matrix(validate_data(self, X, dtype=np.float64, reset=False))
+            @ self.dual_coef_
+        )
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.dual_coef_.shape[1]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        return tags
