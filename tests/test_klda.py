@@ -9,6 +9,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics.pairwise import PAIRWISE_KERNEL_FUNCTIONS, rbf_kernel
 from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import minmax_scale
+from support import code_blocks
 
 from tksdl import BIF, KLDA, TensorKernel, check_theorem
 from tksdl.learning.theorem import scatter_matrices
@@ -98,6 +99,12 @@ def test_the_check_says_when_the_premise_fails():
     assert (check.holds, check.premise_holds) == (False, False)
     assert check.kernel_rank < 150
     assert "premise fails" in str(check)
+
+
+def test_the_guide_runs(capsys):
+    exec(*code_blocks("docs/klda.md", "python"))
+    printed = capsys.readouterr().out
+    assert (printed.count("holds"), printed.count("FAILS")) == (6, 0)
 
 
 def naive_bif(image, pool):

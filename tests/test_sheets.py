@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support import orl_faces, save, write_people
 
-from tksdl import load_dataset
+from tksdl import FaceRecognizer, load_dataset
 
 CLEAN = "path,label,age\np0/0.png,007,30.5\np0/1.png,7,\np1/0.png,NA,41\np1/1.png,Zoë,8\n"
 
@@ -53,6 +53,7 @@ def test_a_fixed_split_keeps_the_training_copy_of_a_repeated_picture(load, tmp_p
         "path,label,split\ncopy.png,a,Test\np0/0.png,a,TRAIN\np0/1.png,a,probe\np1/0.png,b,gallery\n"
     )
     assert (faces.in_training.tolist(), list(faces.left_out)) == ([True, False, True], ["copy.png"])
+    assert FaceRecognizer("paper").fit(faces).pipeline_["dictionary"].n_features_in_ == 2
 
 
 def test_a_box_is_cropped_as_given(load, tmp_path):

@@ -82,7 +82,10 @@ class FaceRecognizer(ScoringClassifier):
 
     def fit(self, X: Iterable[Any] | Faces, y: ArrayLike | None = None) -> Self:
         recipe = self._resolved_recipe()
-        labels = column_or_1d(X.labels if y is None and isinstance(X, Faces) else y)
+        if y is None and isinstance(X, Faces):
+            X = X.training_side()
+            y = X.labels
+        labels = column_or_1d(y)
         check_training_size(len(labels))
         asked = Dataset.parse({"path": ".", "crop": self.crop, "size": self.size}, "FaceRecognizer")
         images, framing = _faces(X, Framing(asked.crop, asked.size))

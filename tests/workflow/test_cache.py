@@ -61,11 +61,12 @@ def test_edited_code_reruns_its_stage_and_what_follows(project):
     project.environment = {"PYTHONPATH": str(project.folder / "copy/src")}
     project.run("tables")
     for module, stage in {
-        "learning/elm.py": "predictions",
-        "geometry/prmhd.py": "distances",
-        "reporting/published.csv": "scores",
+        "src/tksdl/learning/elm.py": "predictions",
+        "workflow/scripts/codes.py": "codes",
+        "src/tksdl/geometry/prmhd.py": "distances",
+        "src/tksdl/reporting/published.csv": "scores",
     }.items():
-        with (project.folder / "copy/src/tksdl" / module).open("a") as source:
+        with (project.folder / "copy" / module).open("a") as source:
             source.write("\n")
         assert stages_run(project) == from_stage(stage)
 

@@ -34,6 +34,12 @@ class Faces:
         count, height, width = self.images.shape
         return f"<Faces: {count} images of {len(set(self.labels))} people, {height} x {width}>"
 
+    def training_side(self) -> "Faces":
+        """All the images, or those that a fixed split trains on."""
+        if (rows := self.in_training) is None:
+            return self
+        return Faces(self.images[rows], self.labels[rows], self.names[rows], cropped=self.cropped)
+
     def digest(self) -> str:
         """The SHA-256 of the pixels."""
         return hashlib.sha256(self.images.tobytes()).hexdigest()

@@ -27,6 +27,8 @@ def crr_interval(right: Floats, tests: Floats, seed: int) -> Interval:
         return 100 * (right @ weights) / (tests @ weights)
 
     everyone = np.arange(len(tests))
+    if len(everyone) < 2:  # A fixed split may test one person only.
+        return Interval(rates(everyone), *np.full((2, len(right)), np.nan))
     found = bootstrap(
         (everyone,), rates, n_resamples=_RESAMPLES, batch=1000, method="percentile", rng=seed
     )

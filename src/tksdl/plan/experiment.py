@@ -112,15 +112,17 @@ class Experiment:
         ]
 
     def _sweeps(self, title: str) -> list[Result]:
-        name, method = self.datasets[title].name, Method.model_validate("tksdl")
+        """Of the first recipe alone: values that suit one recipe seldom suit another."""
+        recipe, method = self.config.recipes[0], Method.model_validate("tksdl")
+        names = self.datasets[title].name, recipe.name, method.name
         return [
             Result(
                 self._chain(title, swept, metric, method),
-                *(name, recipe.name, method.name, metric.name),
-                sweep={"parameter": parameter, "value": value},
+                *names,
+                metric.name,
+                {"parameter": key, "value": value},
             )
-            for recipe in self.config.recipes
-            for parameter, value, swept in self.config.sweep_recipes(recipe)
+            for key, value, swept in self.config.sweep_recipes(recipe)
             for metric in self.config.metrics or recipe.metrics[:1]
         ]
 

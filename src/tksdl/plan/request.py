@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from tksdl.atomic import replacing
 from tksdl.errors import InputError
 from tksdl.plan.experiment import Experiment
-from tksdl.plan.steps import CACHE, RESULTS, code_digest
+from tksdl.plan.steps import CACHE, RESULTS, code_digest, script_digest
 
 CLAIMED: list[Path] = []  # the output folders of this process, for `tksdl run` to show
 _REPORTING_STAGES = (
@@ -51,6 +51,7 @@ def _text(experiment: Experiment) -> str:
         "results": [result.describe() for result in experiment.results],
         "sweeps": [result.describe() for result in experiment.sweeps],
         "poster": [str(step.folder) for step in experiment.features.lineage.values()],
+        "scripts": script_digest("*"),
         "reporting_code": {
             stage: code_digest(f"tksdl.stages.{stage}") for stage in _REPORTING_STAGES
         },

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tksdl import plugins
+from tksdl.commands.run import snakefile
 
 RESULTS = Path("results")
 CACHE = RESULTS / "cache"
@@ -32,6 +33,7 @@ class Step:
     def name(self) -> str:
         """The title and a key, which hashes the settings, the code and the parents' keys."""
         code = [code_digest(f"tksdl.stages.{self.stage}"), self.uses and code_digest(self.uses)]
+        code.append(script_digest(self.stage))
         made_from = [self.stage, self.settings, code, [parent.name for parent in self.parents]]
         return f"{self.title}-{digest(made_from)}"
 
@@ -48,6 +50,14 @@ class Step:
     @property
     def all_settings(self) -> dict[str, dict[str, Any]]:
         return {stage: step.settings for stage, step in self.lineage.items()}
+
+
+@cache
+def script_digest(pattern: str) -> str:
+    """Hash the workflow's scripts whose names match."""
+    return digest(
+        [_text(file) for file in sorted(snakefile().parent.glob(f"workflow/scripts/{pattern}.py"))]
+    )
 
 
 @cache

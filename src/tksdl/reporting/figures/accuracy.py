@@ -35,7 +35,7 @@ def cmc_figure(curves: pd.DataFrame, dataset: str) -> Figure:
 
 
 def sweeps_figure(scores: pd.DataFrame, dataset: str) -> Figure:
-    """A row of panels for each recipe and metric, and a line for each training size."""
+    """A row of panels for each metric, and a line for each training size."""
     groups = scores.groupby(["recipe", "method", "metric", "parameter"], sort=False)
     figure, grid = panels(len(groups), scores.parameter.nunique(), (2.4, 2.5), sharey=True)
     for axes, ((*names, parameter), rows) in zip(grid, groups, strict=True):

@@ -99,7 +99,7 @@ def ridge_figure(curves: dict[str, pd.DataFrame]) -> Figure:
 
 
 def confusion_figure(confusions: dict[str, Array], names: list[str], heading: str) -> Figure:
-    figure, grid = panels(len(confusions), 4, (2.1, 2.1), sharey=True)
+    figure, grid = panels(len(confusions), 4, (2.1, 2.4), sharey=True)
     for axes, (name, counts) in zip(grid, confusions.items(), strict=True):
         shares = counts / counts.sum(axis=1, keepdims=True)
         axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
