@@ -46,6 +46,7 @@ rule report:
         **needs(),
     params:
         targets=list(REPORTED),
+        python=sys.executable,  # A conda job's own Python does not know tksdl.
         snakefile=str(ROOT / "Snakefile"),
     script:
         "../scripts/report.py"

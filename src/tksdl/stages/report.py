@@ -1,12 +1,11 @@
 """Have Snakemake write its HTML report on what this run has built."""
 
 import subprocess
-import sys
 from pathlib import Path
 
 
-def write_report(config: Path, page: Path, targets: list[str], snakefile: str) -> None:
-    command = [sys.executable, "-m", "snakemake", *targets, "--snakefile", snakefile]
+def write_report(config: Path, page: Path, targets: list[str], python: str, snakefile: str) -> None:
+    command = [python, "-m", "snakemake", *targets, "--snakefile", snakefile]
     command += ["--configfile", str(config), "--report", str(page)]
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     if finished.returncode:
