@@ -29,10 +29,30 @@ def class_contrasts(sizes: Floats) -> Floats:
     return contrasts / np.sqrt(sizes @ contrasts**2 / sizes.sum())
 
 
+def _decision_rule(projections: Floats, beta: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """Weights and intercepts that turn projections into class scores.
+
+    Reading projections as a blend of the classes' β does best under a rich kernel. Under a poor one
+    a class can hide between two others; LDA's rule then fits the training set better, and is taken.
+    """
+    count, sizes = len(targets), targets.sum(axis=0)
+    blend = targets.T @ beta / count, sizes / count
+    means = targets.T @ projections / sizes[:, None]
+    deviations = projections - targets @ means
+    within = deviations.T @ deviations / count + _SPREAD_FLOOR * np.eye(beta.shape[1])
+    weights = np.linalg.solve(within, means.T).T
+    lda = weights, np.log(sizes / count) - np.vecdot(weights, means) / 2
+
+    def right(rule: tuple[Floats, Floats]) -> int:
+        return int(
+            np.sum((projections @ rule[0].T + rule[1]).argmax(axis=1) == targets.argmax(axis=1))
+        )
+
+    return max(blend, lda, key=right)
+
+
 class KLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier):
     """Project onto c - 1 directions that separate c classes, by K_q (K + alpha I)⁻¹ β.
-
-    `predict` takes the nearest class mean there, measured against the spread within classes.
 
     Parameters
     ----------
@@ -81,25 +101,21 @@ class KLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier)
             )
             self.origin_ = samples.mean(axis=0) * (self.kernel == "linear")
             self.X_fit_ = samples - self.origin_
-        kernel, sizes = self.kernel_matrix(samples), targets.sum(axis=0)
+        kernel = self.kernel_matrix(samples)
 
-        self.beta_ = targets @ class_contrasts(sizes)
+        self.beta_ = targets @ class_contrasts(targets.sum(axis=0))
         with serial_if_small(len(kernel)):
             self.dual_coef_ = solve_kernel(kernel, self.beta_, self.alpha)
-            projections = kernel @ self.dual_coef_
-            self.means_ = targets.T @ projections / sizes[:, None]
-            deviations = projections - targets @ self.means_
-            within = deviations.T @ deviations / len(kernel) + _SPREAD_FLOOR * np.eye(
-                len(sizes) - 1
+            self.coef_, self.intercept_ = _decision_rule(
+                kernel @ self.dual_coef_, self.beta_, targets
             )
-            self.coef_ = np.linalg.solve(within, self.means_.T).T
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
         return self._project(X)
 
     def class_scores(self, X: ArrayLike) -> Floats:
-        return self._project(X) @ self.coef_.T - np.vecdot(self.coef_, self.means_) / 2
+        return self._project(X) @ self.coef_.T + self.intercept_
 
     def kernel_matrix(self, samples: Floats) -> Floats:
         """K_q, between these samples and the training ones."""

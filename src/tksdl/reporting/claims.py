@@ -85,7 +85,7 @@ def _judge(claim: str, pairs: pd.DataFrame) -> Finding:
         claim,
         _verdict(agree, disagree, len(pairs)),
         f"Of {counted(len(pairs), 'paired comparison')}, {agree} clearly agree, {disagree} clearly "
-        f"disagree and {len(pairs) - agree - disagree} are undecided. The lead runs from "
+        f"disagree and the rest are undecided. The lead runs from "
         f"{pairs.difference.min():+.1f} to {pairs.difference.max():+.1f} points, "
         f"and averages {pairs.difference.mean():+.1f}.",
     )

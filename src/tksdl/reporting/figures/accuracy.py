@@ -1,6 +1,6 @@
 """Recognition rate against training size, rank and swept settings, for one data set."""
 
-from collections.abc import Iterator
+from itertools import cycle
 from typing import Any
 
 import pandas as pd
@@ -11,6 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from tksdl.reporting.figures.style import line_looks, looks, panels
 from tksdl.reporting.names import PARAMETERS, row_title, title
 from tksdl.text import counted
+
+_Line = tuple[Axes, pd.DataFrame, float, dict[str, Any]]  # where, what, a sideways shift, a style
 
 
 def crr_figure(scores: pd.DataFrame, dataset: str) -> Figure:
@@ -61,31 +63,32 @@ def sweeps_figure(scores: pd.DataFrame, dataset: str) -> Figure:
     return figure
 
 
-def _family_panels(
-    scores: pd.DataFrame,
-) -> tuple[Figure, Iterator[tuple[Axes, pd.DataFrame, float, dict[str, Any]]]]:
-    """One panel for the pixel methods, and one for each other method, with a line a metric."""
-    on_pixels = scores.metric == ""
-    names = scores[["recipe", "method"]].itertuples(index=False)
-    family = pd.Series(
-        [row_title([*row, ""], scores.recipe) for row in names], scores.index, dtype=str
+def _family_panels(scores: pd.DataFrame) -> tuple[Figure, list[_Line]]:
+    """One panel for the pixel methods, and one for each other method, with a line a metric.
+
+    The first recipe's lines are solid, and the others' broken.
+    """
+    on_pixels, recipes = (
+        scores.metric == "",
+        list(dict.fromkeys(scores.recipe[scores.recipe != ""])),
     )
     scores = scores.assign(
-        family=family.mask(on_pixels, "On pixels"),
+        family=scores.method.mask(on_pixels, "On pixels"),
         line=scores.metric.mask(on_pixels, scores.method),
     )
     families, look = scores.groupby("family", sort=False), looks(scores.line)
-    figure, grid = panels(max(len(families), 1), 4, (2.3, 2.9), sharey=True)
-
-    def lines() -> Iterator[tuple[Axes, pd.DataFrame, float, dict[str, Any]]]:
-        for axes, (name, rows) in zip(grid, families, strict=False):
-            axes.set_title(str(name))
-            each = rows.groupby("line", sort=False)
-            for place, (key, line) in enumerate(each):
-                shift = 0.07 * (place - (len(each) - 1) / 2)  # so that intervals do not overlap
-                yield axes, line, shift, look[str(key)] | {"label": f" {title(str(key))}"}
-
-    return figure, lines()
+    dashes = {"": "-"} | dict(zip(recipes, cycle(["-", "--", ":", "-."])))
+    figure, grid = panels(max(len(families), 1), 5, (2.2, 3.1), sharey=True)
+    lines = []
+    for axes, (family, rows) in zip(grid, families, strict=False):
+        axes.set_title(title(str(family)))
+        each = rows.groupby(["recipe", "line"], sort=False)
+        for place, ((recipe, key), line) in enumerate(each):
+            name = row_title([recipe if recipe not in recipes[:1] else "", "", key], recipes)
+            style = look[str(key)] | {"label": f" {name}", "linestyle": dashes[str(recipe)]}
+            shift = 0.06 * (place - (len(each) - 1) / 2)  # so that intervals do not overlap
+            lines.append((axes, line, shift, style))
+    return figure, lines
 
 
 def _finish(figure: Figure, heading: str, x: str, y: str = "CRR (%)") -> Figure:

@@ -46,11 +46,10 @@ def responses_figure(image: Array, name: str, responses: Floats, boxes: list[Box
 
 def kernels_figure(kernels: dict[str, tuple[Floats, float]], dataset: str) -> Figure:
     """Each kernel matrix and its γ, by its heading."""
-    figure, grid = panels(len(kernels), 3, (2.6, 2.6))
+    figure, grid = panels(len(kernels), 3, (3.0, 2.5))
     for axes, (heading, (matrix, bandwidth)) in zip(grid, kernels.items(), strict=True):
-        shown = axes.imshow(matrix, vmin=0, vmax=1, interpolation="antialiased")
+        figure.colorbar(axes.imshow(matrix, interpolation="antialiased"), shrink=0.85)
         axes.set_title(f"{heading}, γ = {float(f'{bandwidth:.4g}'):,.12g}")
-    figure.colorbar(shown, ax=grid, shrink=0.6, label="k")
     figure.suptitle(f"{title(dataset)}: the kernel between the first {len(matrix)} images")
     return figure
 
