@@ -33,6 +33,10 @@ def read(path):
         *[(form, GREY.convert("RGB"), 0) for form in ("PPM", "PNG", "BMP", "TIFF")],
         *[("PNG", GREY.convert(mode), 0) for mode in ("LA", "RGBA", "P")],
         *[(form, DEEP, 0) for form in ("PPM", "PNG", "TIFF")],
+        *[
+            ("PNG", Image.fromarray(np.uint16(np.round(FACE / 255 * top))), 0)
+            for top in (1023, 4095)
+        ],
         ("TIFF", GREY.convert("CMYK"), 0),
         ("TIFF", GREY.convert("I"), 0),
         ("TIFF", GREY.convert("F"), 0),
@@ -78,6 +82,15 @@ def test_a_first_pixel_that_is_whitespace_is_kept(tmp_path):
     assert read(tmp_path / "f").tolist() == [[10, 32]]
 
 
+def test_a_dark_16_bit_face_stays_dark_and_white_may_be_zero(tmp_path):
+    dark = FACE // 80
+    assert (read(save(dark.astype(np.uint16) * 257, tmp_path / "f.png")) == dark).all()
+    negative = save(65535 - np.asarray(DEEP), tmp_path / "f.tif")
+    black_is_zero, white_is_zero = (struct.pack("<HHIH", 262, 3, 1, value) for value in (1, 0))
+    negative.write_bytes(negative.read_bytes().replace(black_is_zero, white_is_zero))
+    assert (read(negative) == FACE).all()
+
+
 def test_what_is_transparent_is_white(tmp_path):
     assert read(save(np.array([[[9, 0], [9, 255]]], np.uint8), tmp_path / "f.png")).tolist() == [
         [255, 9]
@@ -121,6 +134,8 @@ def test_all_damaged_files_are_named_at_once(tmp_path):
         for name, length in {"cut": len(whole) * 2 // 3, "stub": 20, "none": 0}.items():
             damaged.append(folder / f"{name}.{suffix}")
             damaged[-1].write_bytes(whole[:length])
+    damaged.append(folder / "none.jpeg")
+    damaged[-1].write_bytes(bytes(900))
     (folder / "long.pgm").write_bytes(b"P5\n2 2\n255\n\r\n123")
     with pytest.raises(
         ValueError, match=r"long\.pgm holds 5 pixel bytes, but its header promises 4"

@@ -89,7 +89,7 @@ def test_threads_do_not_change_a_descriptor(orl, orl_sets):
 @pytest.mark.parametrize(
     ("settings", "images", "message"),
     [
-        ({}, np.zeros((20, 20)), r"shape \(20,\)"),
+        ({}, np.zeros((20, 20)), "also for one"),
         ({}, np.full((2, 9, 9), np.nan), "Image 0 .* holds NaN"),
         ({}, np.zeros((2, 1, 9)), "cannot be cut"),
         ({"regions": ["left"]}, np.zeros((2, 9, 9)), "list of grids"),

@@ -42,6 +42,9 @@ def test_a_model_of_photos_goes_by_the_face_and_not_the_room(photos):
     assert (
         FaceRecognizer(random_state=0).fit(paths, faces.labels).predict(moved).tolist() == expected
     )
+    of_crops = FaceRecognizer(random_state=0).fit(faces.images, faces.labels)
+    assert of_crops.predict(moved).tolist() == expected
+    assert FaceRecognizer().fit(load_dataset(photos, crop=False)).framing_.crop is False
     whole = FaceRecognizer(crop=False, random_state=0).fit(paths, faces.labels)
     assert whole.framing_ == (False, (88, 117))
     assert whole.score(moved, expected) <= 0.5

@@ -49,6 +49,15 @@ def test_each_of_scikit_learns_kernels_classifies_wine(kernel):
     assert cross_val_score(KLDA(kernel, gamma=0.1), minmax_scale(X), y).mean() > 0.85
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
+@pytest.mark.parametrize(
+    "settings", [{"gamma": -1}, {"alpha": -1}, {"kernel": "poly", "degree": 900}]
+)
+def test_a_bad_setting_is_refused(settings):
+    with pytest.raises(ValueError, match=list(settings)[-1]):
+        KLDA(**settings).fit(*load_iris(return_X_y=True))
+
+
 def test_the_default_ridge_generalises_where_none_does_not():
     X, y = make_moons(400, noise=0.3, random_state=0)
     default, poster = (

@@ -45,7 +45,18 @@ def write_named(folder, names):
         },
         {"ana1.jpg": "ana", "ana2.jpg": "ana", "bob1.jpg": "bob"},
         {"ana.jpg": "ana", "bob.jpg": "bob"},
-        {"ana_happy.jpg": "ana", "ana_sad.jpg": "ana", "bob_happy.jpg": "bob"},
+        {
+            "ana_happy.jpg": "ana",
+            "ana_sad.jpg": "ana",
+            "bob_happy.jpg": "bob",
+            "bob_sad.jpg": "bob",
+        },
+        {"ana1.jpg": "ana", "ana2.jpg": "ana", "bob3 (2).jpg": "bob", "bob3.jpg": "bob"},
+        {
+            "person_01_happy.jpg": "person_01",
+            "person_01_sad.jpg": "person_01",
+            "person_02_sad.jpg": "person_02",
+        },
         {"s1_glasses_1.jpg": "s1", "s1_hat_1.jpg": "s1", "s2_scarf_1.jpg": "s2"},
         {"person_1_1.jpg": "person_1", "person_1_2.jpg": "person_1", "person_2_1.jpg": "person_2"},
         {"001A43a.JPG": "001", "001A44.JPG": "001", "002A03.JPG": "002"},
@@ -70,8 +81,16 @@ def test_a_pattern_gives_person_and_age(tmp_path):
     assert list(faces.left_out) == ["logo.png"]
 
 
-def test_train_and_test_folders_are_a_split_and_not_two_people(tmp_path):
-    faces = load_dataset(write_named(tmp_path, ["Test/ana/1", "train/ana/1", "train/bob/1"]))
+@pytest.mark.parametrize(
+    ("names", "pattern"),
+    [
+        (["Test/ana/1", "train/ana/1", "train/bob/1"], None),
+        (["ana/a/val/1", "ana/train/1", "bob/train/1"], None),
+        (["test/ana_1.png", "train/ana_2.png", "train/bob_1.png"], "/([a-z]+)_"),
+    ],
+)
+def test_train_and_test_folders_are_a_split_and_not_people(tmp_path, names, pattern):
+    faces = load_dataset(write_named(tmp_path, names), pattern=pattern)
     assert faces.labels.tolist() == ["ana", "ana", "bob"]
     assert faces.in_training.tolist() == [False, True, True]
 
@@ -83,6 +102,8 @@ def test_train_and_test_folders_are_a_split_and_not_two_people(tmp_path):
         (["ana/1.png", "ana/2.png"], "only one person, `ana`"),
         (["IMG_01.jpg", "IMG_02.jpg"], "only one person, `IMG`"),
         (["ana_lopez_1.jpg", "ana_ruiz_1.jpg", "bob_kim_1.jpg"], "could be one person or two"),
+        (["john_smith_1.jpg", "john_doe_1.jpg", "mary_smith_1.jpg"], "could be one person or two"),
+        (["Ana_1.jpg", "ana_2.jpg", "bob_1.jpg"], "both `Ana` and `ana`"),
         (["train/ana/1", "test/bob/1"], "does not train on: bob"),
     ],
 )
@@ -194,8 +215,18 @@ def test_matlab_files(tmp_path, writer, images, variables):
     assert faces.labels[[0, 59]].tolist() == ["1", "6"]
 
 
-def test_a_matlab_file_without_labels_says_what_it_holds(tmp_path):
-    savemat(tmp_path / "faces.mat", {"fea": np.ones((4, 9))})
+@pytest.mark.parametrize(
+    "others",
+    [
+        {},
+        {"mu": np.linspace(0, 1, 9)},
+        {"gnd": [1, 1, 2], "age": [20, 21, 22, 23]},
+        {"gnd": [1, 1, 2, np.nan]},
+        {"gnd": [1, 1, 2, 2], "fea_test": np.ones((2, 9))},
+    ],
+)
+def test_a_doubtful_matlab_file_says_what_it_holds(tmp_path, others):
+    savemat(tmp_path / "faces.mat", {"fea": np.ones((4, 9))} | others)
     with pytest.raises(ValueError, match=r"holds fea \(4, 9\)"):
         load_dataset(tmp_path / "faces.mat")
 

@@ -94,6 +94,17 @@ def test_a_model_is_private_and_not_overwritten_unasked(enrolled):
     assert (folder / "model.h5").stat().st_mode & 0o077 == 0
 
 
+def test_even_force_does_not_overwrite_the_data(enrolled):
+    done = tksdl(enrolled[0], "enroll", "team", "-o", "team/bob/0.png", "--force", succeeds=False)
+    assert "is part of the data" in done.stderr
+
+
+@pytest.mark.parametrize("blank", [None, np.nan, pd.NA])
+def test_a_missing_label_is_refused(blank):
+    with pytest.raises(ValueError, match="Label 1 is"):
+        FaceRecognizer().fit(SMALL[:3, 0], ["ana", blank, "bob"])
+
+
 def rows_of(done):
     return list(csv.reader(io.StringIO(done.stdout)))
 
@@ -104,7 +115,7 @@ def test_identify_answers_what_it_can_and_reports_the_rest(enrolled):
         save(orl_faces()[person, 7], folder / f"probes/{person}.png")
     (folder / "probes/cut.png").write_bytes((folder / "probes/2.png").read_bytes()[:900])
     done = tksdl(
-        folder, "identify", "model.h5", "probes", "absent.jpg", "--top", "2", succeeds=False
+        folder, "identify", "model.h5", "probes", "~absent.jpg", "--top", "2", succeeds=False
     )
     header, *rows = rows_of(done)
     assert header == ["image", "rank", "label", "score"]
@@ -166,7 +177,7 @@ def test_paths_pillow_images_and_arrays_are_one_input(enrolled):
         faces.images / 255,
     ):
         np.testing.assert_allclose(model.match_scores(given), expected, atol=1e-4)
-    for lone in (paths[0], faces.images[0]):
+    for lone in (paths[0], faces.images[0], np.dstack([faces.images[0]] * 3), None):
         with pytest.raises(ValueError, match="also for one"):
             model.predict(lone)
 

@@ -50,10 +50,15 @@ def test_morphs_columns_and_ones_own(load):
 def test_a_fixed_split_keeps_the_training_copy_of_a_repeated_picture(load, tmp_path):
     save(orl_faces()[0, 0, ::3, ::3], tmp_path / "copy.png")
     faces = load(
-        "path,label,split\ncopy.png,a,Test\np0/0.png,a,TRAIN\np0/1.png,a,probe\np1/0.png,b,gallery\n"
+        "path,label,train/test\ncopy.png,a,Test\np0/0.png,a,TRAIN\np0/1.png,a,probe\np1/0.png,b,gallery\n"
     )
     assert (faces.in_training.tolist(), list(faces.left_out)) == ([True, False, True], ["copy.png"])
     assert FaceRecognizer("paper").fit(faces).pipeline_["dictionary"].n_features_in_ == 2
+
+
+def test_two_boxes_on_one_picture_are_a_repeat_unless_they_are_two_people(load):
+    rows = ["p0/0.png,a,0,0,30,30", "p0/0.png,a,0,0,30,31", "p0/0.png,b,9,9,20,20"]
+    assert load("\n".join(["path,label,x,y,width,height", *rows])).labels.tolist() == ["a", "b"]
 
 
 def test_a_box_is_cropped_as_given(load, tmp_path):
@@ -69,6 +74,9 @@ def test_a_box_is_cropped_as_given(load, tmp_path):
         ("", "is empty"),
         (CLEAN.encode("cp1252"), "CSV UTF-8"),
         (CLEAN.replace("label", "lable"), "`lable`. Did you mean `label`"),
+        (CLEAN.replace("label,age", "lable,id"), "`lable`. Did you mean `label`"),
+        (CLEAN.replace("label,age", "name,class"), "could have its label in `class` or `name`"),
+        (CLEAN.replace("007", '"007'), "holds other rows"),
         (CLEAN.replace("age", "slpit"), "`slpit`. Did you mean `split`"),
         (CLEAN.replace("label", "who"), "no column `label` among: path, who, age"),
         (CLEAN.replace("age", "label"), "two columns `label`"),

@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from tksdl.errors import InputError
+from tksdl.text import user_path
 
 
 def load(reference: str) -> Any:
@@ -30,7 +31,7 @@ def _module(reference: str) -> ModuleType:
         )
     try:
         if source.endswith(".py"):
-            return _run_file(Path(source).expanduser().resolve())
+            return _run_file(user_path(source).resolve())
         return importlib.import_module(source)
     except Exception as error:  # A user's code can raise anything.
         cause = f"{type(error).__name__}: {error}"

@@ -39,7 +39,8 @@ class FaceRecognizer(ScoringClassifier):
     metric : "airm", "lerm", "chol", "prmhd" or "frob". None is the recipe's own.
     bandwidth, n_atoms, sparsity, n_hidden : the paper's γ, b, λ and h. None is the recipe's own.
     crop : whether to crop each image to the face. None decides from the training images, except
-        that arrays of one size, up to 384 x 256 pixels, stay as they are.
+        that arrays of one size, up to 384 x 256 pixels, stay as they are. After training
+        on crops, an image of another size is cropped if it is plainly a photo.
     size : the working size (height, width). None follows the training images.
     random_state : seeds the ELM.
 
@@ -85,10 +86,10 @@ class FaceRecognizer(ScoringClassifier):
         if y is None and isinstance(X, Faces):
             X = X.training_side()
             y = X.labels
-        labels = column_or_1d(y)
+        labels = _labels(y)
         check_training_size(len(labels))
         asked = Dataset.parse({"path": ".", "crop": self.crop, "size": self.size}, "FaceRecognizer")
-        images, framing = _faces(X, Framing(asked.crop, asked.size))
+        images, framing = _faces(X, Framing(asked.crop, asked.size), decide=True)
         if len(images) != len(labels):
             raise InputError(
                 f"There are {len(images)} images but {len(labels)} labels. Pass one for each."
@@ -153,7 +154,7 @@ class FaceRecognizer(ScoringClassifier):
 
     def _described(self, X: Iterable[Any] | Faces) -> Iterable[Floats]:
         check_is_fitted(self)
-        images, _ = _faces(X, self.framing_)
+        images, _ = _faces(X, self.framing_, decide=False)
         batches = (images[start : start + _BATCH] for start in range(0, len(images), _BATCH))
         return map(self.pipeline_["descriptor"].transform, batches)
 
@@ -170,8 +171,25 @@ class FaceRecognizer(ScoringClassifier):
         return tags
 
 
-def _faces(X: Iterable[Any] | Faces, framing: Framing) -> tuple[Array, Framing]:
-    if not isinstance(X, Faces):
-        return prepare(X, framing)
-    images, done = prepare(X.images, framing._replace(crop=False))  # They are cropped already.
-    return images, done._replace(crop=X.cropped if framing.crop is None else framing.crop)
+def _faces(X: Iterable[Any] | Faces, framing: Framing, *, decide: bool) -> tuple[Array, Framing]:
+    """The images as the method takes them, and how to frame later ones alike."""
+    crop = framing.crop
+    if isinstance(X, Faces):
+        if crop is None and (X.cropped or X.kept_whole):
+            crop = X.cropped
+        images, done = prepare(
+            X.images, framing._replace(crop=crop and not X.cropped), decide=False
+        )
+    else:
+        images, done = prepare(X, framing, decide=decide)
+    return images, done._replace(crop=(done.crop or None) if crop is None else crop)
+
+
+def _labels(y: Any) -> Array:
+    known = (str, bytes, int, float, np.number, np.bool_)
+    for index, label in enumerate(np.ravel(np.array(y, dtype=object))):
+        if not isinstance(label, known) or label != label:  # NaN differs from itself.
+            raise InputError(
+                f"Label {index} is {label!r}. Give every image its person, or drop it."
+            )
+    return column_or_1d(y)

@@ -1,7 +1,9 @@
 """Users' text, made safe for each place that it goes."""
 
 import hashlib
+import os
 import re
+from pathlib import Path
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -40,6 +42,11 @@ def natural_order(text: str) -> tuple[list[str | int], str]:
     """A sort key under which `2.pgm` comes before `10.pgm`."""
     pieces = re.split(r"([0-9]+)", text.casefold())
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], text
+
+
+def user_path(text: str) -> Path:
+    """A typed path. Unlike `Path.expanduser`, this leaves a name such as `~old.jpg` alone."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:

@@ -10,6 +10,7 @@ from tksdl.assessment import Assessment, assess
 from tksdl.atomic import check_writable
 from tksdl.datasets.account import headline, left_out_lines
 from tksdl.datasets.loading import read
+from tksdl.datasets.sources import check_not_source
 from tksdl.recognizer import FaceRecognizer
 from tksdl.settings.datasets import Dataset
 from tksdl.settings.recipes import DEFAULT_RECIPE, Recipe
@@ -24,10 +25,11 @@ def enroll(
     recipe: str | None,
     metric: str | None,
 ) -> int:
-    check_writable(output, force)
     model = FaceRecognizer(recipe or DEFAULT_RECIPE, metric, random_state=0)
     Recipe.parse(model.recipe, "--recipe")  # Refuse a misspelt one before reading any image.
     dataset = Dataset.parse({"path": data, **reading}, "data")
+    check_not_source(output, dataset)
+    check_writable(output, force)
     faces = read(dataset, gallery=True)
     for line in left_out_lines(account := faces.account()):
         print(f"Left out {line}", file=sys.stderr)

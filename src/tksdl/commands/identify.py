@@ -43,7 +43,7 @@ def identify(
                 entries += _probes(path, stack)
             except InputError as fault:
                 faults.append(str(fault))
-        framed = frame(entries, framing)
+        framed = frame(entries, framing, decide=False)
     faults += [
         f"{e.place} {framed.damaged[e]}. Replace it." for e in entries if e in framed.damaged
     ]
@@ -58,7 +58,7 @@ def identify(
     if framed.images:
         names = np.array([entry.place for entry in framed.images])
         scores = recognizer.match_scores(
-            Faces(np.stack(list(framed.images.values())), names, names)
+            Faces(np.stack(list(framed.images.values())), names, names, cropped=True)
         )
         for name, row in zip(names, scores, strict=True):
             for rank, (label, score) in enumerate(_answers(people, row, top, min_score), start=1):

@@ -6,16 +6,18 @@ from typing import Any
 from tksdl.atomic import check_writable, replacing
 from tksdl.datasets.account import in_words
 from tksdl.datasets.loading import read
+from tksdl.datasets.sources import check_not_source
 from tksdl.errors import InputError
 from tksdl.settings.datasets import Dataset
 
 
 def inspect(data: str, reading: dict[str, Any], contact_sheet: Path | None, force: bool) -> int:
+    dataset = Dataset.parse({"path": data, **reading}, "data")
     if contact_sheet:
         if contact_sheet.suffix.lower() not in (".png", ".jpg", ".jpeg"):
             raise InputError(f"{contact_sheet} is no name for a picture. End it in .png or .jpg.")
+        check_not_source(contact_sheet, dataset)
         check_writable(contact_sheet, force)
-    dataset = Dataset.parse({"path": data, **reading}, "data")
     faces = read(dataset)
     if contact_sheet:
         from tksdl.reporting.contact_sheet import draw_contact_sheet

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tksdl.errors import InputError
+from tksdl.text import user_path
 
 DATA_KEY = "command_line_data"  # the config key that carries --data and the flags for reading it
 
@@ -65,7 +66,7 @@ def _existing(configfile: str) -> str:
 
 def _anchored(data: str) -> str:
     """A path that means the same after Snakemake's --directory."""
-    return data if data.lower() == "orl" else str(Path(data).expanduser().absolute())
+    return data if data.lower() == "orl" else str(user_path(data).absolute())
 
 
 def _set_config(arguments: list[str], entry: str) -> None:

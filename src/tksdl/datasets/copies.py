@@ -30,10 +30,15 @@ def without_reduced(entries: list[Entry], left_out: LeftOut) -> list[Entry]:
 
 def without_repeats(framed: Framed, left_out: LeftOut) -> list[Entry]:
     """Keep the first of identical pictures, or the one that a fixed split trains on."""
-    first: dict[bytes, Entry] = {}
+    by_face: dict[bytes, Entry] = {}
+    by_picture: dict[tuple[bytes, str], Entry] = {}  # A group photo may serve several people.
     conflicts, repeats = [], {}
     for entry in sorted(framed.images, key=lambda entry: not entry.in_training):
-        kept = first.setdefault(hashlib.sha256(framed.images[entry].tobytes()).digest(), entry)
+        kept = by_picture.setdefault((framed.digests[entry], entry.label), entry)
+        if kept is entry:
+            kept = by_face.setdefault(
+                hashlib.sha256(framed.images[entry].tobytes()).digest(), entry
+            )
         if kept.label != entry.label:
             conflicts.append(
                 f"{kept.place} and {entry.place} are one picture under two labels, `{kept.label}` "

@@ -14,6 +14,7 @@ from pillow_heif import register_heif_opener
 from tksdl.arrays import Array
 from tksdl.datasets import ar
 from tksdl.datasets.entries import File
+from tksdl.errors import InputError
 from tksdl.features.images import as_bytes, as_grey
 from tksdl.limits import MAX_FILE_BYTES, MAX_PIXELS
 
@@ -23,7 +24,7 @@ _FORMATS = ("PPM", "PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "HEIF")
 _SUFFIXES = {suffix for suffix, name in Image.registered_extensions().items() if name in _FORMATS}
 _UNPACKERS: dict[bytes, Any] = {b"BZh": bz2.open, b"\x1f\x8b\x08": gzip.open}
 _TOO_LARGE = f"has more than the limit of {MAX_PIXELS // 10**6} megapixels"
-_BITS_PER_SAMPLE = 258  # a TIFF tag
+_BITS_PER_SAMPLE, _PHOTOMETRIC = 258, 262  # TIFF tags
 
 
 class UnreadableError(Exception):
@@ -34,11 +35,11 @@ def is_image(file: File) -> bool:
     """Go by the first bytes. The name decides only where there are none to go by."""
     try:
         head = file.read(32)
-    except OSError:
+    except (OSError, InputError):
         return True  # Decoding reports it.
     if ar.is_raw(file):
         return True
-    if not head or head[:3] in _UNPACKERS:
+    if not any(head) or head[:3] in _UNPACKERS:
         return is_named_as_image(file)
     if head[:1] == b"P":  # Pillow's test would pass a sheet that starts with "P1,".
         return head[1:2] in b"123456" and head[2:3].isspace()
@@ -58,6 +59,8 @@ def decode(file: File) -> Array:
         content = file.read(-1)
     except OSError as error:
         raise UnreadableError(f"cannot be read ({error.strerror})") from None
+    except InputError:
+        raise UnreadableError("is damaged or locked inside its archive") from None
     try:
         if unpack := _UNPACKERS.get(content[:3]):
             content = unpack(io.BytesIO(content)).read(MAX_FILE_BYTES)
@@ -98,11 +101,12 @@ def _pixels(content: bytes, file: File) -> Array:
 
 def pixels_of(image: Image.Image) -> Array:
     """A Pillow image, upright, as an array that `as_grey` understands."""
-    bits = max(getattr(image, "tag_v2", {}).get(_BITS_PER_SAMPLE, [16]))
+    tags = getattr(image, "tag_v2", {})
+    white, inverted = 2 ** max(tags.get(_BITS_PER_SAMPLE, [16])) - 1, tags.get(_PHOTOMETRIC) == 0
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I"):  # Pillow's own conversion would clip these.
-        levels = np.asarray(image)
-        return levels / (2**bits - 1) if bits == 12 else levels
+        levels = white - np.asarray(image) if inverted else np.asarray(image)
+        return levels / white if white == 4095 else levels
     if image.mode == "F":
         return np.asarray(image)
     return np.asarray(image.convert("RGBA" if image.has_transparency_data else "L"))

@@ -68,6 +68,12 @@ def are_photos(images: Sequence[Array]) -> bool:
     return lead > len(images) / 12  # profiles go unseen, so a few faces must be enough
 
 
+def is_plainly_a_photo(image: Array) -> bool:
+    """Stricter than `are_photos`, lest chance frame one image unlike its gallery."""
+    polls = _search(image, tilts=(0,), guesses=2)[:1]
+    return any(votes >= _SURE and face.size**2 < image.size / 4 for votes, face in polls)
+
+
 def _search(image: Array, tilts: Sequence[float], guesses: int) -> list[tuple[int, Face]]:
     """The likely faces with their votes, most votes first."""
     height, width = image.shape

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from tksdl.arrays import Array
 
 Quad = tuple[float, float, float, float]
-TRAINING_WORDS = {"train": True, "training": True, "gallery": True} | dict.fromkeys(
-    ("test", "testing", "probe", "probes"), False
+TRAINING_WORDS = dict.fromkeys(("train", "training", "gallery"), True) | dict.fromkeys(
+    ("test", "testing", "probe", "probes", "val", "valid", "validation"), False
 )
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tksdl.arrays import Array
@@ -15,7 +15,7 @@ class Faces:
     Attributes
     ----------
     left_out : the reason for each file that is not among them.
-    cropped : whether the images were cut from photos.
+    cropped, kept_whole : whether the images were cut from photos; whether that was forbidden.
     sizes : how many images had each "height x width" before they were brought to one.
     ages : in years, NaN where unknown; or None.
     in_training : the side of a fixed split that each image is on; or None.
@@ -26,6 +26,7 @@ class Faces:
     names: Array
     left_out: dict[str, str] = field(default_factory=dict)
     cropped: bool = False
+    kept_whole: bool = False
     sizes: dict[str, int] = field(default_factory=dict)
     ages: Array | None = None
     in_training: Array | None = None
@@ -38,7 +39,14 @@ class Faces:
         """All the images, or those that a fixed split trains on."""
         if (rows := self.in_training) is None:
             return self
-        return Faces(self.images[rows], self.labels[rows], self.names[rows], cropped=self.cropped)
+        return replace(
+            self,
+            images=self.images[rows],
+            labels=self.labels[rows],
+            names=self.names[rows],
+            ages=None,
+            in_training=None,
+        )
 
     def digest(self) -> str:
         """The SHA-256 of the pixels."""

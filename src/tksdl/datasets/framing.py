@@ -1,5 +1,6 @@
 """Pictures of any size, with or without surroundings → faces of one working size."""
 
+import hashlib
 import math
 import warnings
 from collections.abc import Sequence
@@ -26,7 +27,10 @@ _EYE_GAP, _EYE_HEIGHT = 0.378, 0.108  # in the detector's boxes, so that both cr
 
 
 class Framing(NamedTuple):
-    """Decided once for a data set, and kept by a model. None is yet to be decided."""
+    """Decided once for a data set, and kept by a model. None is yet to be decided.
+
+    A model of face crops leaves `crop` open: an image of another size is cropped if it is a photo.
+    """
 
     crop: bool | None
     shape: Shape | None
@@ -43,14 +47,15 @@ class Framed:
     framing: Framing
     images: dict[Entry, Array] = field(default_factory=dict)
     sizes: dict[Entry, Shape] = field(default_factory=dict)  # as found
+    digests: dict[Entry, bytes] = field(default_factory=dict)  # likewise
     damaged: dict[Entry, str] = field(default_factory=dict)
     faceless: dict[Entry, str] = field(default_factory=dict)
 
 
-def frame(entries: Sequence[Entry], framing: Framing) -> Framed:
+def frame(entries: Sequence[Entry], framing: Framing, *, decide: bool = True) -> Framed:
     """Decode, crop and resize. Only one picture a thread is ever held at full size."""
     with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-        crop = _are_photos(entries) if framing.crop is None else framing.crop
+        crop = _are_photos(entries) if decide and framing.crop is None else framing.crop
         shape = framing.shape or (_USUAL_SHAPE if crop else None)
         framed = Framed(Framing(crop, shape))
 
@@ -58,6 +63,7 @@ def frame(entries: Sequence[Entry], framing: Framing) -> Framed:
             try:
                 picture = _picture(entry)
                 framed.sizes[entry] = picture.shape
+                framed.digests[entry] = hashlib.sha256(picture.tobytes()).digest()
                 framed.images[entry] = _face(picture, entry, crop, shape or _USUAL_SHAPE)
             except UnreadableError as fault:
                 framed.damaged[entry] = str(fault)
@@ -108,11 +114,15 @@ def _are_photos(entries: Sequence[Entry]) -> bool:
     return are_photos([pictures[entry] for entry in roomy])
 
 
-def _face(picture: Array, entry: Entry, crop: bool, shape: Shape) -> Array:
+def _face(picture: Array, entry: Entry, crop: bool | None, shape: Shape) -> Array:
     if entry.eyes:
         return _by_eyes(as_bytes(picture), entry.eyes, shape)
     if entry.box:
         return _resized(_by_box(picture, entry.box), shape)
+    if crop is None and picture.shape != shape and min(picture.shape) >= _SMALLEST_PHOTO:
+        from tksdl.datasets.detection import is_plainly_a_photo
+
+        crop = is_plainly_a_photo(as_bytes(picture))
     if not crop:
         return _shrunk(picture, MAX_WORKING_PIXELS)
     from tksdl.datasets.detection import crop_face, find_faces, has_rival

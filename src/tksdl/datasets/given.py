@@ -14,18 +14,14 @@ from tksdl.datasets.entries import Entry
 from tksdl.datasets.files import disk_file
 from tksdl.datasets.framing import Framing, frame
 from tksdl.errors import InputError
+from tksdl.features.images import as_list
 from tksdl.limits import MAX_WORKING_PIXELS
 
 
-def prepare(images: Iterable[Any], framing: Framing) -> tuple[Array, Framing]:
+def prepare(images: Iterable[Any], framing: Framing, *, decide: bool) -> tuple[Array, Framing]:
     """Faces (n, h, w), and how they were framed. Every image must give one."""
-    single = isinstance(images, str | PathLike | Image.Image)
-    entries = [] if single else [_entry(index, image) for index, image in enumerate(images)]
-    if not entries or np.ndim(entries[0].source) == 1:  # type: ignore[arg-type]
-        raise InputError("Pass a list of images or paths, also for one: [image].")
-    if framing.crop is None and _look_framed(entries):
-        framing = framing._replace(crop=False)
-    framed = frame(entries, framing)
+    entries = [_entry(index, image) for index, image in enumerate(as_list(images))]
+    framed = frame(entries, framing, decide=decide and not _look_framed(entries))
     faults = {e: f"{e.place} {fault}. Replace it." for e, fault in framed.damaged.items()}
     faults |= {
         e: f"{e.place}: {why}. Drop it, or set crop=False." for e, why in framed.faceless.items()

@@ -1,8 +1,8 @@
 """Who is in each file of a folder or archive, from its path."""
 
-import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -19,6 +19,7 @@ def label(
     entries: list[Entry], others: list[File], pattern: str | None, left_out: LeftOut
 ) -> list[Entry]:
     """Try the user's pattern, then the names of known sets, then sub-folders, then file names."""
+    entries = _with_sides(entries)
     if pattern:
         return _matched(entries, [re.search(pattern, entry.name) for entry in entries], left_out)
     for known in (ar.NAME, feret.NAME, _FG_NET):
@@ -28,7 +29,25 @@ def label(
                 replace(e, label=e.label.upper()) for e in _matched(entries, matches, left_out)
             ]
             return feret.complete(entries, others, left_out) if known is feret.NAME else entries
-    return _by_layout({entry: PurePosixPath(entry.name).parts for entry in entries}, left_out)
+    return _by_layout({entry: _parts_without_side(entry) for entry in entries}, left_out)
+
+
+def _side(folders: Iterable[str]) -> bool | None:
+    return next((TRAINING_WORDS[f.lower()] for f in folders if f.lower() in TRAINING_WORDS), None)
+
+
+def _with_sides(entries: list[Entry]) -> list[Entry]:
+    """Folders such as `train` and `test` are a fixed split, if every nested image lies in one."""
+    sides = [_side(entry.name.split("/")[:-1]) for entry in entries]
+    nested = {side for side, entry in zip(sides, entries, strict=True) if "/" in entry.name}
+    if nested != {True, False}:
+        return entries
+    return [replace(entry, in_training=side) for entry, side in zip(entries, sides, strict=True)]
+
+
+def _parts_without_side(entry: Entry) -> tuple[str, ...]:
+    *folders, name = entry.name.split("/")
+    return *(f for f in folders if entry.in_training is None or _side([f]) is None), name
 
 
 def _matched(
@@ -68,29 +87,27 @@ def _by_layout(
         return _by_layout(
             {entry: parts[1:] for entry, parts in nested.items()}, left_out, min(folders)
         )
-    if {TRAINING_WORDS.get(folder.lower()) for folder in folders} == {True, False}:
-        sides = {
-            replace(e, in_training=TRAINING_WORDS[p[0].lower()]): p[1:] for e, p in nested.items()
-        }
-        return _by_layout(sides, left_out)
     return [replace(entry, label=parts[0]) for entry, parts in nested.items()]
 
 
 def _from_names(stems: list[str]) -> list[str]:
     """The person at the start of each name: the first word, or all before the shot's number."""
     whole = [_SHOT_NUMBER.sub("", stem) for stem in stems]
-    if whole == stems and not any(map(_SEPARATOR.search, stems)):
-        bare = [stem.rstrip("0123456789") for stem in stems]  # ana1 and bob1, but not s1 and s2
-        return bare if len(set(bare)) > 1 and min(map(len, bare)) > 1 else stems
+    numbered = sum(name != stem for name, stem in zip(whole, stems, strict=True))
+    if 2 * numbered < len(stems) and not any(map(_SEPARATOR.search, whole)):
+        bare = [name.rstrip("0123456789") for name in whole]  # ana1 and bob1, but not s1 and s2
+        return bare if len(set(bare)) > 1 and min(map(len, bare)) > 1 else whole
 
     words = {name: [*_SEPARATOR.split(name, maxsplit=1), ""][:2] for name in whole}
     first_words = {first for first, _ in words.values()}
-    if len(first_words) in (1, len(words)):
+    if len(first_words) == len(words):
         return whole
-    # The rest is a condition, not a surname, if the first word is a code or most people share it.
+    if len(first_words) == 1:  # A word that all share, as in person_01_happy, says nothing.
+        rests = _from_names([f"{words[name][1] or name}_0" for name in whole])
+        return [f"{min(first_words)}_{rest}" for rest in rests]
+    # The rest is a condition, not a surname, if the first word is a code or all of them recur.
     sharing = Counter(rest for _, rest in words.values())
-    common = max(sharing.values()) >= max(2, math.ceil(0.9 * len(first_words)))
-    if common or all(re.search(r"\d", first) for first in first_words):
+    if min(sharing.values()) > 1 or all(re.search(r"\d", first) for first in first_words):
         return [words[name][0] for name in whole]
     repeated = Counter(first for first, _ in words.values()).most_common(1)[0][0]
     one, other, *_ = (name for name, (first, _) in words.items() if first == repeated)

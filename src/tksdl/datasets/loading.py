@@ -15,7 +15,7 @@ from tksdl.datasets.sources import find_entries
 from tksdl.errors import InputError
 from tksdl.features.images import as_bytes
 from tksdl.limits import check_training_size
-from tksdl.settings.datasets import Dataset
+from tksdl.settings.datasets import ORL, Dataset
 from tksdl.text import counted, natural_order
 
 
@@ -53,7 +53,8 @@ def read(dataset: Dataset, *, gallery: bool = False) -> Faces:
     left_out.sift(entries, framed.faceless.get)
     entries = without_repeats(framed, left_out)
     _check_people(entries, dataset, left_out)
-    return _assemble(entries, framed, left_out)
+    whole = dataset.crop is False and dataset.path != ORL
+    return _assemble(entries, framed, left_out, whole)
 
 
 def _check_people(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> None:
@@ -70,6 +71,12 @@ def _check_people(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> 
             f"{dataset.path} holds {found}.{why} Give two or more people a sub-folder each, "
             "or start each file's name with the person's."
         )
+    spellings: dict[str, str] = {}
+    for person in sorted(people):
+        if (first := spellings.setdefault(person.casefold(), person)) != person:
+            raise InputError(
+                f"{dataset.path} has both `{first}` and `{person}`. Use one spelling a person."
+            )
     trained = {entry.label or entry.name for entry in entries if entry.in_training is not False}
     if strangers := sorted(people - trained):
         raise InputError(
@@ -78,7 +85,7 @@ def _check_people(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> 
         )
 
 
-def _assemble(entries: list[Entry], framed: Framed, left_out: LeftOut) -> Faces:
+def _assemble(entries: list[Entry], framed: Framed, left_out: LeftOut, whole: bool) -> Faces:
     ages, sides = [entry.age for entry in entries], [entry.in_training for entry in entries]
     return Faces(
         images=np.stack([as_bytes(framed.images[entry]) for entry in entries]),
@@ -86,6 +93,7 @@ def _assemble(entries: list[Entry], framed: Framed, left_out: LeftOut) -> Faces:
         names=np.array([entry.name for entry in entries]),
         left_out={name: left_out[name] for name in sorted(left_out, key=natural_order)},
         cropped=bool(framed.framing.crop),
+        kept_whole=whole,
         sizes=dict(Counter("{} x {}".format(*framed.sizes[entry]) for entry in entries)),
         ages=None if set(ages) == {None} else np.array(ages, dtype=float),
         in_training=np.array(sides) if False in sides else None,

@@ -32,12 +32,15 @@ def read_matlab(path: Path) -> list[Entry]:
         raise InputError(f"{path} is damaged ({error}). Save it again.") from None
     matrices = [v for v in variables.values() if v.ndim in (2, 3) and v.dtype.kind in "iuf"]
     pixels = max(matrices, key=np.size, default=np.empty(0))
-    vectors = {name: v for name, v in variables.items() if v.ndim == 1 and len(v) in pixels.shape}
-    named = [vector for name, vector in vectors.items() if name.lower() in _LABEL_NAMES]
-    if len(candidates := named or list(vectors.values())) != 1:
+    named = {name: v for name, v in variables.items() if name.lower() in _LABEL_NAMES}
+    candidates = [v for v in (named or variables).values() if _could_label(v, pixels)]
+    others = [
+        m for m in matrices if m is not pixels and 10 * m.size > pixels.size
+    ]  # such as a test set
+    if len(candidates) != 1 or others:
         found = ", ".join(f"{name} {value.shape}" for name, value in variables.items()) or "nothing"
         raise InputError(
-            f"{path} holds {found}. Save the images as `fea`, one a row, and their people as `gnd`."
+            f"{path} holds {found}. Save all images as `fea`, one a row, and their people as `gnd`."
         )
     labels = [
         f"{v:.15g}" if isinstance(v, float) else str(v).strip() for v in candidates[0].tolist()
@@ -49,8 +52,16 @@ def read_matlab(path: Path) -> list[Entry]:
     images = np.moveaxis(pixels, axis, 0)
     images = _upright(_unflatten(images, path) if images.ndim == 2 else images)
     # The scale is the whole matrix's: one dark image must not pass for 0-1.
-    images = images / 255 if images.dtype.kind == "f" and 2 <= images.max() < 256 else images
+    if images.dtype.kind == "f" and 0 < (high := images.max()) < 256:
+        images = images / (
+            255 if high >= 2 else 1 if high > 0.25 else high
+        )  # Rows may have length 1.
     return [Entry(f"{path.name} #{i + 1}", image, labels[i]) for i, image in enumerate(images)]
+
+
+def _could_label(vector: Array, pixels: Array) -> bool:
+    whole = vector.dtype.kind != "f" or bool((vector == np.round(vector)).all())
+    return vector.ndim == 1 and len(vector) in pixels.shape and whole
 
 
 def _version_5(path: Path) -> dict[str, Array]:

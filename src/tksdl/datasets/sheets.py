@@ -13,6 +13,7 @@ from tksdl.datasets.entries import TRAINING_WORDS, Entry
 from tksdl.datasets.files import disk_file
 from tksdl.errors import InputError
 from tksdl.settings.datasets import Column
+from tksdl.text import user_path
 
 _EYES = ["left_eye_x", "left_eye_y", "right_eye_x", "right_eye_y"]
 _BOX = ["box_x", "box_y", "box_width", "box_height"]
@@ -28,7 +29,18 @@ _HEADINGS = {column: [column] for column in get_args(Column)} | {  # the likelie
         "image",
         "photo",
     ],
-    "label": ["label", "person", "subject", "identity", "id_num", "class", "name", "id"],
+    "label": [
+        "label",
+        "person",
+        "person_id",
+        "subject",
+        "subject_id",
+        "identity",
+        "id_num",
+        "class",
+        "name",
+        "id",
+    ],
     "split": ["split", "set", "partition", "role"],
 }
 _UNKNOWN = {"", "na", "n/a", "nan", "null", "none", "-"}  # in a column of numbers
@@ -39,9 +51,18 @@ def read_sheet(path: Path, columns: dict[Any, str], labelled: bool) -> list[Entr
     headings = _HEADINGS | {column: [_plain(heading)] for column, heading in columns.items()}
     (_, header), *rows = _table(path, headings)
     places = _find_columns(path, header, headings, [*columns, *["label"] * labelled])
+    if "split" not in places:  # Whatever its heading, a column of `train` and `test` is the split.
+        for place in set(range(len(header))) - set(places.values()):
+            if {TRAINING_WORDS.get("".join(row[place : place + 1]).lower()) for _, row in rows} == {
+                True,
+                False,
+            }:
+                places["split"] = place
     entries = []
     for line, row in rows:
         try:
+            if any(re.search(r"[\r\n].*\.\w+[,;\t|]", cell) for cell in row):  # swallowed rows
+                raise ValueError("a cell that ends here holds other rows. Close its quotes")
             if any(row[len(header) :]):
                 raise ValueError(
                     "it has more cells than the header. Quote a cell that holds a separator"
@@ -52,12 +73,6 @@ def read_sheet(path: Path, columns: dict[Any, str], labelled: bool) -> list[Entr
             entries.append(_entry(path.parent, cells, labelled))
         except ValueError as fault:
             raise InputError(f"{path}, line {line}: {fault}.") from None
-    spellings: dict[str, str] = {}
-    for entry in entries:
-        if (first := spellings.setdefault(entry.label.casefold(), entry.label)) != entry.label:
-            raise InputError(
-                f"{path} has both `{first}` and `{entry.label}`. Use one spelling a person."
-            )
     return entries
 
 
@@ -109,10 +124,18 @@ def _find_columns(
             raise InputError(
                 f"{path} has two columns `{header[place]}`. Keep one for the {column}."
             )
+    for column in ("path", "label"):
+        rivals = [header[plain.index(name)] for name in headings[column] if name in plain]
+        if len(rivals) > 1 and found[column] != column:
+            raise InputError(
+                f"{path} could have its {column} in `{rivals[0]}` or `{rivals[1]}`. "
+                f"Rename one to `{column}`."
+            )
     absent = [column for column in headings if column not in places]
+    unspelt = [*absent, *["label"] * (found["label"] in _HEADINGS["label"][1:])]
     for place, heading in enumerate(plain):
         close = difflib.get_close_matches(
-            heading, absent, n=1, cutoff=0.75 if len(heading) < 5 else 0.8
+            heading, unspelt, n=1, cutoff=0.75 if len(heading) < 5 else 0.8
         )
         if close and place not in places.values():
             raise InputError(
@@ -139,7 +162,7 @@ def _entry(folder: Path, cells: dict[str, str], labelled: bool) -> Entry:
     if side is not None and side.lower() not in TRAINING_WORDS:
         raise ValueError(f"the split is `{side}`. Write `train` or `test`")
     name = cells["path"].replace("\\", "/")
-    file = disk_file(folder / Path(name).expanduser(), name)
+    file = disk_file(folder / user_path(name), name)
     eyes, box = (_all_or_none(cells, group) for group in (_EYES, _BOX))
     in_training = TRAINING_WORDS[side.lower()] if side else None
     return Entry(

@@ -15,6 +15,7 @@ from tksdl.datasets.sheets import read_sheet
 from tksdl.errors import InputError
 from tksdl.limits import MAX_FILE_BYTES
 from tksdl.settings.datasets import ORL, Dataset
+from tksdl.text import user_path
 
 _SUBSETS = {"ar": ar.subset, "feret": feret.subset}
 
@@ -44,9 +45,16 @@ def fingerprint(dataset: Dataset) -> list[tuple[str, int, int, int]]:
     paths += (
         [Path(e.place) for e in _listed(kind, dataset, labelled=True)] if kind == "sheet" else []
     )
-    paths += [Path(dataset.only).expanduser()] if dataset.only else []
+    paths += [user_path(dataset.only)] if dataset.only else []
     stats = ((str(path), path.stat()) for path in sorted(paths) if path.exists())
     return [(name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in stats]
+
+
+def check_not_source(output: Path, dataset: Dataset) -> None:
+    """Even --force must not overwrite the data. An earlier model in its folder is no data."""
+    if output.exists() and any(output.samefile(name) for name, *_ in fingerprint(dataset)):  # noqa: SIM102
+        if output.samefile(dataset.location) or disk_file(output, "").read(4) != b"\x89HDF":
+            raise InputError(f"{output} is part of the data. Choose another name for the output.")
 
 
 def find_entries(
@@ -64,7 +72,7 @@ def find_entries(
             _listed(kind, dataset, labelled), lambda e: _excluded(e.name, dataset)
         )
     if dataset.only:
-        entries = _only(entries, Path(dataset.only).expanduser(), left_out)
+        entries = _only(entries, user_path(dataset.only), left_out)
     elif dataset.subset:
         entries = _SUBSETS[dataset.subset](entries, left_out)
     return _sample(entries, dataset.sample, left_out) if dataset.sample else entries

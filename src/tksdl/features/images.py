@@ -1,6 +1,7 @@
 """Bring the arrays that users hold images in to grey levels from 0 to 255."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +17,7 @@ def as_grey(image: ArrayLike) -> Array:
     """One image (h, w) or (h, w, channels) → (h, w) in 0-255.
 
     Each image is judged alone, so that others cannot change its answer. Floats below 2 are taken to
-    run from 0 to 1, and integers above 255 to be 16 bits deep. What is transparent becomes white.
+    run from 0 to 1, and large integers to be 10, 12 or 16 bits deep. Transparent is white.
     """
     array = np.asarray(image)
     channels = array.shape[2] if array.ndim == 3 else 1
@@ -37,23 +38,41 @@ def as_bytes(levels: Array) -> Array:
     return levels if levels.dtype == np.uint8 else levels.round().clip(0, 255).astype(np.uint8)
 
 
+def _white(integers: Array, high: float) -> int:
+    """Cameras keep 10 or 12 bits in 16. A dark 16-bit copy of 8 bits shows by its coarse steps."""
+    if high <= 255 + _OVERSHOOT * (integers.dtype.kind == "i"):
+        return 255
+    if high > 4095 or not all((integers % step).any() for step in (256, 257)):
+        return 65535
+    return 1023 if high <= 1023 else 4095
+
+
 def _levels(array: Array) -> Array:
     low, high = float(array.min()), float(array.max())
     if not np.isfinite([low, high]).all():
         raise InputError("it holds NaN or infinity")
-    if array.dtype.kind in "iu":
-        scale = 1.0 if high <= 255 else 1 / 257
-    else:
-        scale = 255 if high < 2 else 1
+    white = _white(array, high) if array.dtype.kind in "iu" else 1 if high < 2 else 255
+    scale = 255 / white
     if low * scale < -_OVERSHOOT or high * scale > 255 + _OVERSHOOT:
         raise InputError(f"its values run from {low:g} to {high:g}, not within 0-1 or 0-255")
     return (array * float(scale)).astype(np.float32)
 
 
+def as_list(images: Iterable[Any]) -> list[Any]:
+    """Refuse one image where several are due: its rows would pass for images."""
+    shape: tuple[int, ...] = getattr(images, "shape", ())
+    one_array = (len(shape) == 2 and shape[1] > 1) or (len(shape) == 3 and shape[2] in (3, 4))
+    if one_array or isinstance(images, str | bytes) or not isinstance(images, Iterable):
+        raise InputError("Pass a list of images, also for one: [image].")
+    if not (listed := list(images)):
+        raise InputError("There are no images. Pass one or more.")
+    return listed
+
+
 def as_images(images: Iterable[ArrayLike], shape: Sequence[int] | None = None) -> Array:
     """Grey images (n, h, w) of one size, which is `shape` if that is given."""
     greys: list[Array] = []
-    for index, image in enumerate(images):
+    for index, image in enumerate(as_list(images)):
         try:
             greys.append(as_grey(image))
         except InputError as fault:
@@ -65,8 +84,6 @@ def as_images(images: Iterable[ArrayLike], shape: Sequence[int] | None = None) -
                 f"Image {index} has size {greys[-1].shape}, but the others have {expected}. "
                 "Resize it, or use FaceRecognizer, which does."
             )
-    if not greys:
-        raise InputError("There are no images. Pass one or more.")
     return np.stack(greys)
 
 

@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tksdl.arrays import Floats
-from tksdl.errors import check_positive
+from tksdl.errors import InputError, check_positive
 from tksdl.hardware.threads import serial_if_small
 from tksdl.learning.labels import ScoringClassifier, one_hot
 from tksdl.learning.spectrum import check_square, solve_kernel
@@ -78,7 +78,7 @@ class KLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier)
         self,
         kernel: str | Callable[..., float] = "rbf",
         *,
-        gamma: float | None = None,
+        gamma: float | str | None = None,
         degree: float = 3,
         coef0: float = 1,
         alpha: float = 0.05,
@@ -96,12 +96,14 @@ class KLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier)
         if self.kernel == "precomputed":
             check_square(samples, "KLDA")
         else:
-            self.gamma_ = (
-                1 / (samples.shape[1] * samples.var() or 1) if self.gamma is None else self.gamma
-            )
+            scaled = 1 / (samples.shape[1] * samples.var() or 1)
+            self.gamma_ = scaled if self.gamma in (None, "scale") else self.gamma
+            check_positive("gamma", self.gamma_)
             self.origin_ = samples.mean(axis=0) * (self.kernel == "linear")
             self.X_fit_ = samples - self.origin_
         kernel = self.kernel_matrix(samples)
+        if not np.isfinite(kernel).all():
+            raise InputError("The kernel overflows. Scale the features, or lower degree or gamma.")
 
         self.beta_ = targets @ class_contrasts(targets.sum(axis=0))
         with serial_if_small(len(kernel)):

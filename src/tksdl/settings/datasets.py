@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 
 from tksdl.limits import MAX_WORKING_PIXELS
 from tksdl.settings.model import AnyCase, Count, Name, OneOrMore, Settings, lower_case
+from tksdl.text import user_path
 
 ORL = "orl"
 _CONTAINER_SUFFIX = re.compile(r"(?<=.)\.(zip|tar|tar\.\w+|tgz|mat|csv|tsv|txt)$", re.IGNORECASE)
@@ -70,9 +71,9 @@ class Dataset(Settings):
         path = str(given.get("path") or "")
         if lower_case(path) == ORL:
             return {"name": ORL, "show_faces": True, "crop": False} | given | {"path": ORL}
-        last = Path(path).expanduser().resolve().name
+        last = user_path(path).resolve().name
         return {"name": _CONTAINER_SUFFIX.sub("", last)[:80] or "data"} | given
 
     @property
     def location(self) -> Path:
-        return Path(self.path).expanduser()
+        return user_path(self.path)
