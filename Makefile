@@ -40,7 +40,7 @@ format: setup
 reference: setup
 	$(BIN)/tksdl run
 	mkdir -p results/reference
-	cp $(addprefix results/tables/,crr.csv crr.md crr_published.md findings.md) results/reference/
+	cp $(addprefix results/tables/,crr.csv crr.md crr_paper.md crr_published.md findings.md) results/reference/
 	cp $(addprefix results/figures/orl/,crr.png cmc.png timing.png) results/reference/
 
 bench: setup

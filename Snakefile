@@ -2,6 +2,8 @@ configfile: f"{workflow.current_basedir}/config/config.yaml"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/resources.smk"
+include: "workflow/rules/outputs.smk"
 include: "workflow/rules/images.smk"
 include: "workflow/rules/descriptors.smk"
 include: "workflow/rules/kernels.smk"

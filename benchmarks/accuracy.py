@@ -15,10 +15,10 @@ from tabulate import tabulate
 
 from tksdl import FaceRecognizer, Faces, load_dataset
 from tksdl.arrays import Array, Floats
-from tksdl.assessment import assess
 from tksdl.evaluation.splits import Split, random_split
-from tksdl.factory import build_pipeline
 from tksdl.features.images import with_variants
+from tksdl.recognition.assessment import assess
+from tksdl.recognition.factory import build_pipeline
 from tksdl.settings.recipes import Recipe
 
 PAGE = Path(__file__).parents[1] / "docs/results.md"

@@ -4,13 +4,14 @@ import pickle
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
-from support import METRICS, code_blocks, execute, random_spd
+from support import METRICS, ROOT, code_blocks, execute, random_spd
 from threadpoolctl import threadpool_limits
 
 from tksdl import (
@@ -136,3 +137,12 @@ def test_misuse_is_named(orl):
         FaceRecognizer(metric="prmdh").fit(orl.images[:20], orl.labels[:20])
     with pytest.raises(ValueError, match="20 images but 19 labels"):
         FaceRecognizer().fit(orl.images[:20], orl.labels[:19])
+
+
+def test_the_readmes_example_and_figures(capsys):
+    exec(*code_blocks("README.md", "python"))
+    assert min(map(float, capsys.readouterr().out.split())) > 0.98
+    reference = pd.read_csv(ROOT / "results/reference/crr.csv").query("method == 'tksdl'")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    for rows in ("recipe == 'paper' and metric == 'prmhd'", "recipe == 'robust'"):
+        assert " | ".join(f"{rate:.2f}" for rate in reference.query(rows).crr) + " |\n" in readme

@@ -12,8 +12,8 @@ from sklearn.preprocessing import minmax_scale
 from support import code_blocks
 
 from tksdl import BIF, KLDA, TensorKernel, check_theorem
+from tksdl.evaluation.poster import Problem, age_groups
 from tksdl.learning.theorem import scatter_matrices
-from tksdl.poster import Problem, age_groups
 
 
 def classes_of(sizes):

@@ -16,9 +16,9 @@ from PIL import Image
 from support import METRICS, ROOT, orl_faces, save, tksdl, write_people
 
 from tksdl import FaceRecognizer, load_dataset
-from tksdl.assessment import assess
 from tksdl.datasets.faces import Faces
 from tksdl.hardware.threads import for_each
+from tksdl.recognition.assessment import assess
 
 SMALL = orl_faces()[:, :, ::3, ::3]
 NAMES = ["007", "7", "=SUM(A1)", 'Zoë "Z", {x}', "NA", "bob"]

@@ -50,11 +50,11 @@ def test_published_figures_stand_beside_the_papers_recipe_alone(dataset, expecte
 
 
 def test_the_best_is_bold_and_the_lead_is_shown():
-    (table,) = tables.crr_tables(scores(), tables.DIFFERENCES, run("orl", [1, 2]))
+    (table,) = tables.crr_tables(scores(), tables.DIFFERENCES, run("orl", [1, 10]))
     assert "**90.00** (88.52, +1.48)" in formats.as_markdown(table)
     assert r"SRC &  & 70.00 (65.83, +4.17) \\" in formats.as_latex(table)
     assert r"TKSDL & PRMHD & \textbf{90.00}" in formats.as_latex(table)
-    assert "Skipped training sizes 2" in formats.as_text(table)
+    assert "Skipped training sizes 10" in formats.as_text(table)
 
 
 def test_the_feret_misprint_has_a_footnote():

@@ -16,4 +16,4 @@ from .learning.dictionary import KernelSDL as KernelSDL
 from .learning.elm import ELMClassifier as ELMClassifier
 from .learning.klda import KLDA as KLDA
 from .learning.theorem import check_theorem as check_theorem
-from .recognizer import FaceRecognizer as FaceRecognizer
+from .recognition.recognizer import FaceRecognizer as FaceRecognizer

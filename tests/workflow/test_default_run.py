@@ -18,6 +18,7 @@ def test_the_default_run(tmp_path):
     paper = table.dropna(subset="published")
     ours, shortfall = paper.method == "tksdl", paper.published - paper.crr
     assert (len(paper), set(paper.splits)) == (19 * 5, {50})
+    assert (results / "tables/crr_paper.tex").read_text().count(r"\\") == 1 + 19
     assert shortfall[ours].max() <= 1.0
     assert shortfall[~ours].max() <= 3.0
     assert paper[ours].groupby("metric").crr.diff().min() >= -0.3

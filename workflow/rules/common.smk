@@ -8,7 +8,6 @@ from functools import cache
 from tksdl.errors import InputError
 from tksdl.plan.experiment import SOURCES, Experiment
 from tksdl.plan.failures import causes_since
-from tksdl.plan.needs import decoding_needs, job_needs
 from tksdl.plan.pieces import overlap, pieces, span
 from tksdl.plan.request import current_request
 from tksdl.plan.sizes import Sizes
@@ -70,29 +69,6 @@ def read_account(path):
     return json.loads(Path(path).read_bytes())
 
 
-def needs(stage="summary"):
-    """A rule's `resources`: memory and run time from the size of the data, doubled on each retry."""
-
-    def of_step(step, wildcards):
-        account = step.lineage["images"].folder / "account.json"
-        if stage == "images" or not account.exists():  # Snakemake asks again once it does.
-            found = step.all_settings["images"]["files"]
-            return decoding_needs(found["count"], found["bytes"])
-        return job_needs(stage, Sizes(step.all_settings, read_account(account)), wildcards)
-
-    def resource(name):
-        def find(wildcards, attempt):
-            own = wildcards.get("step")
-            steps = [PLAN.steps[own]] if own else PLAN.images.values()
-            return max(getattr(of_step(step, wildcards), name) for step in steps) * 2 ** (
-                attempt - 1
-            )
-
-        return find
-
-    return {name: resource(name) for name in ("mem_mb", "runtime")}
-
-
 def upstream(stage, piece=None):
     """One file of the step in `stage` that a job's own step comes from."""
 
@@ -114,11 +90,9 @@ def shards_of_tile(wildcards):
 
 def source_of_method(wildcards):
     stage = SOURCES[settings(wildcards)["predictions"]["input"]]
-    return (
-        [upstream(stage, "repeats")(wildcards)]
-        if stage == "codes"
-        else all_upstream(stage)(wildcards)
-    )
+    if stage == "codes":  # cut into the same batches
+        return [upstream(stage, "repeats")(wildcards)]
+    return all_upstream(stage)(wildcards)
 
 
 def outputs_of(stage, results=PLAN.results):
@@ -129,64 +103,3 @@ def outputs_of(stage, results=PLAN.results):
         return [file for name in steps for file in files(PLAN.steps[name])]
 
     return find
-
-
-def table(name):
-    """A table that the report offers for download."""
-    caption = f"../report/{Path(name).stem}_table.rst"
-    return report(f"{OUT}/tables/{name}", caption, category="Tables", labels={"file": name})
-
-
-def figure(name, folder="{dataset}", category="Figures"):
-    """A figure's two files. The report shows the PNG."""
-    stem = f"{OUT}/figures/{folder}/{name}"
-    labels = {"of": folder, "figure": name}
-    png = report(f"{stem}.png", f"../report/{name}.rst", category=category, labels=labels)
-    return {"png": png, "pdf": f"{stem}.pdf"}
-
-
-def poster_figures():
-    names = "separation matrices random_plane eigenvectors projection ridge confusion".split()
-    return {
-        f"{name}_{suffix}": file
-        for name in names
-        for suffix, file in figure(name, "klda", "KLDA").items()
-    }
-
-
-def all_figures(names=None):
-    return [
-        f"{OUT}/figures/{dataset}/{name}.{suffix}"
-        for dataset in PLAN.datasets
-        for name in names or PLAN.figures(dataset)
-        for suffix in ("png", "pdf")
-    ]
-
-
-def tile_threads(wildcards):
-    """Only AIRM's tiles take long enough to gain from threads."""
-    return 8 if settings(wildcards)["distances"]["metric"]["name"] == "airm" else 1
-
-
-def dataset_name(wildcards):
-    return PLAN.datasets[wildcards.dataset].name
-
-
-def pixels(wildcards):
-    return files(PLAN.images[wildcards.dataset])[0]
-
-
-def kernel_results(wildcards):
-    return [r.describe() for r in PLAN.steps_of("kernel", dataset=wildcards.dataset).values()]
-
-
-def leading_result(wildcards):
-    return PLAN.leading_result(wildcards.dataset).describe()
-
-
-def leading_settings(wildcards):
-    return PLAN.leading_result(wildcards.dataset).step.all_settings
-
-
-def leading_predictions(wildcards):
-    return files(PLAN.leading_result(wildcards.dataset).step)

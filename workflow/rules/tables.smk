@@ -51,6 +51,8 @@ rule typeset:
         summary=f"{OUT}/tables/summary.txt",
         plain_md=table("crr.md"),
         plain_tex=table("crr.tex"),
+        paper_md=table("crr_paper.md"),
+        paper_tex=table("crr_paper.tex"),
         published_md=table("crr_published.md"),
         published_tex=table("crr_published.tex"),
         intervals_md=table("crr_intervals.md"),

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from tksdl.assessment import Assessment, assess
 from tksdl.atomic import check_writable
 from tksdl.datasets.account import headline, left_out_lines
 from tksdl.datasets.loading import read
 from tksdl.datasets.sources import check_not_source
-from tksdl.recognizer import FaceRecognizer
+from tksdl.recognition.assessment import Assessment, assess
+from tksdl.recognition.recognizer import FaceRecognizer
 from tksdl.settings.datasets import Dataset
 from tksdl.settings.recipes import DEFAULT_RECIPE, Recipe
 from tksdl.text import counted

@@ -16,7 +16,7 @@ from tksdl.datasets.files import disk_file
 from tksdl.datasets.framing import frame
 from tksdl.datasets.sources import find_entries
 from tksdl.errors import InputError
-from tksdl.recognizer import FaceRecognizer
+from tksdl.recognition.recognizer import FaceRecognizer
 from tksdl.settings.datasets import Dataset
 from tksdl.text import spreadsheet
 

@@ -53,14 +53,10 @@ class Experiment:
         self.results = [result for title in self.datasets for result in self._results(title)]
         self.sweeps = [result for title in self.datasets for result in self._sweeps(title)]
         self.by_age = bool(config.klda.age_groups)
-        faces = (
-            next(iter(self.images.values()))
-            if self.by_age
-            else _images(ORL, Dataset.parse(ORL, ORL))
-        )
-        self.features = Step(
-            "bif", faces.title, {"pooling": config.klda.pooling, "by_age": self.by_age}, (faces,)
-        )
+        first = next(iter(self.images.values()))
+        faces = first if self.by_age else _images(ORL, Dataset.parse(ORL, ORL))
+        describing = {"pooling": config.klda.pooling, "by_age": self.by_age}
+        self.features = Step("bif", faces.title, describing, (faces,))
         self.poster_fits = faces.name in [step.name for step in self.images.values()]
         wanted = [self.features, *(result.step for result in self.results + self.sweeps)]
         self.steps = {step.name: step for last in wanted for step in last.lineage.values()}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from tksdl.datasets.account import headline
+from tksdl.evaluation.splits import usable_sizes
 from tksdl.reporting.names import several, title
 from tksdl.reporting.published import NOTES, PAPER_TABLES
 from tksdl.text import counted
@@ -90,6 +91,7 @@ def _notes(scores: pd.DataFrame, train_sizes: list[int], account: dict[str, Any]
             "A person takes part at a size only with more images than that. "
             f"People in each column: {', '.join(map(str, people))}."
         )
-    if skipped := [str(size) for size in train_sizes if size not in people.index]:
+    usable = usable_sizes(account["people"].values(), train_sizes)
+    if skipped := [str(size) for size in train_sizes if size not in usable]:
         notes.append(f"Skipped training sizes {', '.join(skipped)}: they leave nothing to test.")
     return notes

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from sklearn.preprocessing import scale
 
 from tksdl import store, text
+from tksdl.evaluation.poster import FOLDS, Problem, age_groups, on_features, rings
 from tksdl.learning.klda import KLDA
 from tksdl.learning.theorem import check_theorem, scatter_matrices
-from tksdl.poster import FOLDS, Problem, age_groups, on_features, rings
 from tksdl.reporting.csv_files import write_csv
 from tksdl.reporting.figures import poster
 from tksdl.reporting.figures.style import save, styled

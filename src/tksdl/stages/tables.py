@@ -14,7 +14,13 @@ from tksdl.reporting.formats import as_latex, as_markdown, as_text
 from tksdl.reporting.names import title
 from tksdl.stages.outcomes import read_json
 
-_VIEWS = {"plain": tables.PLAIN, "published": tables.DIFFERENCES, "intervals": tables.INTERVALS}
+_VIEWS = {
+    "plain": tables.PLAIN,
+    "paper": tables.PLAIN,
+    "published": tables.DIFFERENCES,
+    "intervals": tables.INTERVALS,
+}
+_NO_PAPER = "The paper has no figures for the data sets and recipes of this run."
 _FORMATS: dict[str, Callable[[tables.Table], str]] = {"md": as_markdown, "tex": as_latex}
 
 
@@ -24,7 +30,11 @@ def write_tables(record: Path, crr: Path, summary: Path, **outputs: Path) -> Non
     _write(summary, map(as_text, tables.crr_tables(scores, tables.PUBLISHED, run)))
     for name, path in outputs.items():
         view, suffix = name.split("_")
-        _write(path, map(_FORMATS[suffix], tables.crr_tables(scores, _VIEWS[view], run)))
+        shown = scores.dropna(subset="published") if view in ("paper", "published") else scores
+        _write(
+            path,
+            [*map(_FORMATS[suffix], tables.crr_tables(shown, _VIEWS[view], run))] or [_NO_PAPER],
+        )
 
 
 def write_findings(

@@ -9,9 +9,9 @@ from sklearn.base import clone
 from tksdl.arrays import Array, Floats
 from tksdl.datasets.faces import Faces
 from tksdl.evaluation.splits import Split, places_within
-from tksdl.factory import match_scores
 from tksdl.features.images import with_variants
-from tksdl.recognizer import FaceRecognizer
+from tksdl.recognition.factory import match_scores
+from tksdl.recognition.recognizer import FaceRecognizer
 
 _MOST_FOLDS = 10
 _ENOUGH_TESTS = 300  # A large gallery needs only one fold for them.

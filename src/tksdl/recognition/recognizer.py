@@ -15,12 +15,12 @@ from tksdl.datasets.faces import Faces
 from tksdl.datasets.framing import Framing
 from tksdl.datasets.given import prepare
 from tksdl.errors import InputError
-from tksdl.factory import build_pipeline, match_scores
 from tksdl.features.images import with_variants
 from tksdl.learning.labels import ScoringClassifier, all_class_scores
 from tksdl.limits import check_training_size
-from tksdl.model_file import read_model, write_model
-from tksdl.model_state import restore, state_of
+from tksdl.recognition.factory import build_pipeline, match_scores
+from tksdl.recognition.model_file import read_model, write_model
+from tksdl.recognition.model_state import restore, state_of
 from tksdl.settings.datasets import Dataset
 from tksdl.settings.recipes import DEFAULT_RECIPE, Recipe
 
