@@ -1,6 +1,7 @@
 """The `tksdl` command. It imports a sub-command only to run it, so that `--help` is instant."""
 
 import argparse
+import gc
 import importlib
 import math
 import signal
@@ -129,6 +130,7 @@ def main() -> None:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if command != "run" and hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends us quietly.
+    gc.set_threshold(100_000)  # Importing the libraries makes many objects, and no garbage.
     try:
         sys.exit(
             getattr(importlib.import_module(f"tksdl.commands.{command}"), command)(**arguments)
@@ -137,3 +139,5 @@ def main() -> None:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # Searching the libraries for garbage would delay the exit.

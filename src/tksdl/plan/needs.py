@@ -66,7 +66,7 @@ def _learning(sizes: Sizes, piece: Piece) -> Needs:
     source, hidden = method.get("input", "kernel"), method.get("params", {}).get("n_hidden", 0)
     if source == "pixels":
         numbers, work = (
-            2 * sizes.rows * sizes.pixels + 6 * sizes.rows * train,
+            3 * sizes.rows * sizes.pixels + 6 * sizes.rows * train,
             sizes.pixels + 10 * train,
         )
     else:
