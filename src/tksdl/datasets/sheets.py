@@ -1,86 +1,43 @@
 """A CSV or TSV sheet of paths and labels, as people and spreadsheets save it."""
 
 import csv
-import difflib
 import io
 import json
 import re
 import unicodedata
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
+from tksdl.datasets.columns import BOX, EYES, Headings, accepted_headings, count_known, find_columns
 from tksdl.datasets.entries import TRAINING_WORDS, Entry
 from tksdl.datasets.files import disk_file
 from tksdl.errors import InputError
-from tksdl.settings.datasets import Column
 from tksdl.text import user_path
 
-_EYES = ["left_eye_x", "left_eye_y", "right_eye_x", "right_eye_y"]
-_BOX = ["box_x", "box_y", "box_width", "box_height"]
-_HEADINGS = {column: [column] for column in get_args(Column)} | {  # the likeliest first
-    "path": [
-        "path",
-        "file",
-        "filename",
-        "file_name",
-        "filepath",
-        "file_path",
-        "image_path",
-        "image",
-        "photo",
-    ],
-    "label": [
-        "label",
-        "person",
-        "person_id",
-        "subject",
-        "subject_id",
-        "identity",
-        "id_num",
-        "class",
-        "name",
-        "id",
-    ],
-    "split": ["split", "set", "partition", "role"],
-}
 _UNKNOWN = {"", "na", "n/a", "nan", "null", "none", "-"}  # in a column of numbers
 
 
 def read_sheet(path: Path, columns: dict[Any, str], labelled: bool) -> list[Entry]:
     """Paths are relative to the sheet. `columns` gives the sheet's own headings for ours."""
-    headings = _HEADINGS | {column: [_plain(heading)] for column, heading in columns.items()}
-    (_, header), *rows = _table(path, headings)
-    places = _find_columns(path, header, headings, [*columns, *["label"] * labelled])
-    if "split" not in places:  # Whatever its heading, a column of `train` and `test` is the split.
-        for place in set(range(len(header))) - set(places.values()):
-            if {TRAINING_WORDS.get("".join(row[place : place + 1]).lower()) for _, row in rows} == {
-                True,
-                False,
-            }:
-                places["split"] = place
+    headings = accepted_headings(columns)
+    (_, header), *lines = _table(path, headings)
+    rows = [row + [""] * (len(header) - len(row)) for _, row in lines]
+    try:
+        places = find_columns(header, rows, headings, [*columns, *["label"] * labelled])
+    except ValueError as fault:
+        raise InputError(f"{path} {fault}") from None
     entries = []
-    for line, row in rows:
+    for (line, _), row in zip(lines, rows, strict=True):
         try:
-            if any(re.search(r"[\r\n].*\.\w+[,;\t|]", cell) for cell in row):  # swallowed rows
-                raise ValueError("a cell that ends here holds other rows. Close its quotes")
-            if any(row[len(header) :]):
-                raise ValueError(
-                    "it has more cells than the header. Quote a cell that holds a separator"
-                )
-            cells = {
-                column: row[place] if place < len(row) else "" for column, place in places.items()
-            }
+            _check_row(row, len(header))
+            cells = {column: row[place] for column, place in places.items()}
             entries.append(_entry(path.parent, cells, labelled))
         except ValueError as fault:
             raise InputError(f"{path}, line {line}: {fault}.") from None
     return entries
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
-
-
-def _table(path: Path, headings: dict[str, list[str]]) -> list[tuple[int, list[str]]]:
+def _table(path: Path, headings: Headings) -> list[tuple[int, list[str]]]:
     """The rows that are not empty, with their line numbers, from the header on."""
     content = path.read_bytes()
     try:
@@ -90,15 +47,10 @@ def _table(path: Path, headings: dict[str, list[str]]) -> list[tuple[int, list[s
         raise InputError(
             f"{path} is no folder, archive, MATLAB file or Unicode text. Save a sheet as CSV UTF-8."
         ) from None
-
-    def known_headings(table: list[tuple[int, list[str]]]) -> int:
-        cells = set(map(_plain, table[0][1]))
-        return sum(not cells.isdisjoint(names) for names in headings.values())
-
     starts = [table[start:] for table in tables for start in range(min(len(table), 30))]
     if not starts:
         raise InputError(f"{path} is empty. Give it the columns `path` and `label`.")
-    return max(starts, key=lambda table: (known_headings(table), len(table[0][1])))
+    return max(starts, key=lambda table: (count_known(table[0][1], headings), len(table[0][1])))
 
 
 def _rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
@@ -107,51 +59,11 @@ def _rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
     return [(line, row) for line, row in rows if any(row)]
 
 
-def _find_columns(
-    path: Path, header: list[str], headings: dict[str, list[str]], needed: list[str]
-) -> dict[str, int]:
-    plain = list(map(_plain, header))
-    if {"x", "y", "width", "height"} <= set(plain):  # Without x and y, these are the image's size.
-        headings = headings | {
-            column: [*headings[column], column.removeprefix("box_")] for column in _BOX
-        }
-    found = {
-        c: next((name for name in names if name in plain), None) for c, names in headings.items()
-    }
-    places = {column: plain.index(name) for column, name in found.items() if name}
-    for column, place in places.items():
-        if plain.count(plain[place]) > 1:
-            raise InputError(
-                f"{path} has two columns `{header[place]}`. Keep one for the {column}."
-            )
-    for column in ("path", "label"):
-        rivals = [header[plain.index(name)] for name in headings[column] if name in plain]
-        if len(rivals) > 1 and found[column] != column:
-            raise InputError(
-                f"{path} could have its {column} in `{rivals[0]}` or `{rivals[1]}`. "
-                f"Rename one to `{column}`."
-            )
-    absent = [column for column in headings if column not in places]
-    unspelt = [*absent, *["label"] * (found["label"] in _HEADINGS["label"][1:])]
-    for place, heading in enumerate(plain):
-        close = difflib.get_close_matches(
-            heading, unspelt, n=1, cutoff=0.75 if len(heading) < 5 else 0.8
-        )
-        if close and place not in places.values():
-            raise InputError(
-                f"{path} has a column `{header[place]}`. Did you mean `{close[0]}`? Rename it."
-            )
-    needed = [
-        "path",
-        *needed,
-        *(c for group in (_EYES, _BOX) if places.keys() & group for c in group),
-    ]
-    if missing := next((column for column in needed if column in absent), None):
-        raise InputError(
-            f"{path} has no column `{headings[missing][0]}` among: {', '.join(header)[:200]}. "
-            "Rename one, or name yours under `columns`."
-        )
-    return places
+def _check_row(row: list[str], width: int) -> None:
+    if any(re.search(r"[\r\n].*\.\w+[,;\t|]", cell) for cell in row):
+        raise ValueError("a cell that ends here holds other rows. Close its quotes")
+    if any(row[width:]):
+        raise ValueError("it has more cells than the header. Quote a cell that holds a separator")
 
 
 def _entry(folder: Path, cells: dict[str, str], labelled: bool) -> Entry:
@@ -163,7 +75,7 @@ def _entry(folder: Path, cells: dict[str, str], labelled: bool) -> Entry:
         raise ValueError(f"the split is `{side}`. Write `train` or `test`")
     name = cells["path"].replace("\\", "/")
     file = disk_file(folder / user_path(name), name)
-    eyes, box = (_all_or_none(cells, group) for group in (_EYES, _BOX))
+    eyes, box = (_all_or_none(cells, group) for group in (EYES, BOX))
     in_training = TRAINING_WORDS[side.lower()] if side else None
     return Entry(
         file.name, file, cells.get("label", ""), _number(cells, "age"), in_training, eyes, box
