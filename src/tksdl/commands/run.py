@@ -36,7 +36,7 @@ def run(
             raise
     os.chdir(start)
     for folder in CLAIMED:
-        _show(Path(os.path.relpath(folder)))
+        _show(Path(os.path.relpath(folder)), "sweeps" if "sweeps" in arguments else "summary")
     return 0
 
 
@@ -79,14 +79,14 @@ def _set_config(arguments: list[str], entry: str) -> None:
     arguments += ["--config", entry]
 
 
-def _show(folder: Path) -> None:
+def _show(folder: Path, table: str) -> None:
     """Print the table and the outputs' paths, leaving out what an earlier config made."""
     since = (folder / "run.json").stat().st_mtime_ns
 
     def current(pattern: str) -> list[Path]:
         return [path for path in folder.glob(pattern) if path.stat().st_mtime_ns >= since]
 
-    for summary in current("tables/summary.txt") or current("tables/klda.md"):
+    for summary in current(f"tables/{table}.txt") or current("tables/klda.md"):
         print(f"\n{summary.read_text(encoding='utf-8')}")
     places = {
         "Tables": {path.parent for path in current("tables/*")},
