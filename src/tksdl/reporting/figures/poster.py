@@ -48,7 +48,9 @@ def plane_figure(
 ) -> Figure:
     """Samples on a plane. Those that were `held_out` are hollow."""
     figure, (axes,) = panels(1, 1, (5.6, 3.6))
-    points = np.column_stack([points, np.arange(len(points))])[:, :2]  # Two classes have one axis.
+    points = np.column_stack([points, np.arange(len(points), dtype=float)])[
+        :, :2
+    ]  # Two classes have one axis.
     hollow = np.isin(np.arange(len(points)), [] if held_out is None else held_out)
     if hollow.any():
         _scatter(
