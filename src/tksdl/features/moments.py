@@ -15,10 +15,8 @@ def cell_moments(responses: Floats, cells: Indices) -> Floats:
     padded = -(-size // 4) * 4
     moments = np.empty((len(cells), size, size))
     # The spare lanes keep rows from falling on the same cache sets.
-    batch, sums = (
-        aligned_zeros((padded, _BATCH // LANES + 1, LANES)),
-        aligned_zeros((padded, padded, LANES)),
-    )
+    batch = aligned_zeros((padded, _BATCH // LANES + 1, LANES))
+    sums = aligned_zeros((padded, padded, LANES))
     _fill(np.ascontiguousarray(responses), cells, batch, sums, moments)
     return moments
 

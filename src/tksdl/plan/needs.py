@@ -1,7 +1,7 @@
 """The memory and run time that a job asks a cluster for, from the size of its input.
 
 Each stage counts the float64 numbers that it holds at its peak, and its multiply-adds.
-docs/cluster.md compares the result with measured peaks.
+docs/performance.md compares the result with measured peaks.
 """
 
 import math
@@ -65,10 +65,8 @@ def _learning(sizes: Sizes, piece: Piece) -> Needs:
     method, train = sizes.settings.get("predictions", {}), sizes.training_rows
     source, hidden = method.get("input", "kernel"), method.get("params", {}).get("n_hidden", 0)
     if source == "pixels":
-        numbers, work = (
-            3 * sizes.rows * sizes.pixels + 6 * sizes.rows * train,
-            sizes.pixels + 10 * train,
-        )
+        numbers = 3 * sizes.rows * sizes.pixels + 6 * sizes.rows * train
+        work = sizes.pixels + 10 * train
     else:
         layers = sizes.stored_parts if source == "part_distances" else sizes.views
         numbers = (

@@ -53,9 +53,7 @@ def write_kernel(tiles: list[Path], splits: Path, kernel: Path, settings: dict[s
         )
         store.write(file, **identity, bandwidths=bandwidths, weights=weights)
 
-        file.attrs["bandwidth"], matrix = (
-            bandwidths[0],
-            store.reserve(file, "kernel", shape, np.float32),
-        )
+        file.attrs["bandwidth"] = bandwidths[0]
+        matrix = store.reserve(file, "kernel", shape, np.float32)
         for band in bands:
             matrix[band] = gaussian_kernel(weighted(distances[band], weights[0]), bandwidths[0])

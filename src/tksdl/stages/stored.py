@@ -53,15 +53,14 @@ def read_tiles(tiles: list[Path], rows: Indices, columns: Indices) -> Floats:
     return distances
 
 
-def read_splits(path: Path, repeats: slice = slice(None), variants: int = 1) -> list[Split]:
-    """The splits of a span of repeats, as stored rows."""
+def read_splits(path: Path, repeats: slice | None = None, variants: int = 1) -> list[Split]:
+    """All splits, or those of a span of repeats, as stored rows."""
     columns = (store.read(path, key) for key in ("train_size", "repeat", "train", "test"))
-    splits = [
+    return [
         Split(int(size), int(repeat), np.flatnonzero(train), np.flatnonzero(test)).rows(variants)
         for size, repeat, train, test in zip(*columns, strict=True)
+        if repeats is None or repeats.start <= repeat < repeats.stop
     ]
-    wanted = range(splits[-1].repeat + 1)[repeats]
-    return [split for split in splits if split.repeat in wanted]
 
 
 def split_columns(splits: list[Split], count: int) -> dict[str, Any]:
