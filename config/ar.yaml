@@ -2,6 +2,6 @@
 # cropped to the face.
 experiment: ar
 datasets:
-  - {path: data/ar, name: ar, subset: ar, size: [110, 80]}
+  - {path: data/ar, name: ar, reproduces: table4, subset: ar, size: [110, 80]}
 recipes:
-  - {name: paper, kernel_size: 26, n_atoms: 300, n_hidden: 700}
+  - {name: paper, reproduces: table4, kernel_size: 26, n_atoms: 300, n_hidden: 700}

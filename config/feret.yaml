@@ -2,6 +2,6 @@
 # positions, and by detection where those are missing. `only: LIST` replaces the subset rule.
 experiment: feret
 datasets:
-  - {path: data/feret, name: feret, subset: feret, crop: true, size: [112, 92]}
+  - {path: data/feret, name: feret, reproduces: table3, subset: feret, crop: true, size: [112, 92]}
 recipes:
-  - {name: paper, kernel_size: [25, 24], n_atoms: 846, n_hidden: 2000}
+  - {name: paper, reproduces: table3, kernel_size: [25, 24], n_atoms: 846, n_hidden: 2000}

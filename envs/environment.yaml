@@ -2,16 +2,18 @@
 channels: [conda-forge]
 dependencies:
   - python >=3.11
-  - filelock >=3.16
   - h5py >=3.12
+  - imagecodecs >=2025.3
   - lazy_loader >=0.4
   - matplotlib-base >=3.10
   - numba >=0.62
   - numpy >=2.2
+  - openpyxl >=3.1
   - pandas >=2.2
-  - pillow >=11
+  - pillow >=11.3
   - pillow-heif >=1
   - platformdirs >=4
+  - psutil >=6
   - pydantic >=2.10
   - pyyaml >=6
   - scikit-image >=0.25
@@ -19,6 +21,7 @@ dependencies:
   - scipy >=1.15
   - tabulate >=0.9
   - threadpoolctl >=3.5
+  - tifffile >=2025.3
   - tqdm >=4.66
   - pip
   - pip: # not on conda-forge

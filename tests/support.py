@@ -50,6 +50,14 @@ def write_people(folder, people=6, shots=4, names=None):
     return folder
 
 
+def write_named(folder, names):
+    """A tiny picture, unlike any other, under each name."""
+    for index, name in enumerate(names):
+        picture = np.random.default_rng(index).integers(0, 256, (8, 8), np.uint8)
+        save(picture, folder / name, format="PNG")
+    return folder
+
+
 def code_blocks(document, language):
     text = (ROOT / document).read_text(encoding="utf-8")
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)

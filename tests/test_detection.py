@@ -8,7 +8,7 @@ from PIL import Image
 from skimage import data
 
 from tksdl import load_dataset
-from tksdl.datasets.detection import Face, are_photos, crop_face, find_faces, has_rival
+from tksdl.faces.detection import Face, are_photos, crop_face, find_faces, has_rival
 
 SHAPE = (112, 92)
 

@@ -46,7 +46,7 @@ def test_a_model_of_photos_goes_by_the_face_and_not_the_room(photos):
     assert of_crops.predict(moved).tolist() == expected
     assert FaceRecognizer().fit(load_dataset(photos, crop=False)).framing_.crop is False
     whole = FaceRecognizer(crop=False, random_state=0).fit(paths, faces.labels)
-    assert whole.framing_ == (False, (88, 117))
+    assert whole.framing_[:2] == (False, (88, 117))
     assert whole.score(moved, expected) <= 0.5
 
 

@@ -1,29 +1,18 @@
-"""Folders, archives, MATLAB files and the licensed sets' names."""
+"""Who is in each file of a folder: the people are right, or the user is asked."""
 
-import bz2
-import shutil
-import tarfile
-import zipfile
-from collections import Counter
+import base64
+import re
+import shlex
 
-import h5py
-import numpy as np
 import pytest
-import yaml
-from scipy.io import savemat
-from support import ROOT, orl_faces, save, write_people
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import orl_faces, save, tksdl, write_named, write_people
 
-from tksdl import load_dataset
-from tksdl.datasets import archives
-
-SMALL = orl_faces()[:, :, ::3, ::3].reshape(400, 38, 31)
-
-
-def write_named(folder, names):
-    for index, name in enumerate(names):
-        picture = np.random.default_rng(index).integers(0, 256, (8, 8), np.uint8)
-        save(picture, folder / name, format="PNG")
-    return folder
+from tksdl import FaceRecognizer, InputError, load_dataset
+from tksdl.datasets.entries import Entry, LeftOut, Picture
+from tksdl.datasets.labelling import label
+from tksdl.settings.datasets import Dataset
 
 
 @pytest.mark.parametrize(
@@ -31,78 +20,205 @@ def write_named(folder, names):
     [
         {"ana/2.png": "ana", "ana/10.png": "ana", "ana/x/y/1": "ana", "bo b/1.PNG": "bo b"},
         {"all/007/1": "007", "all/7/1": "7", "all/NA/1": "NA", "all/Zoe\u0308/1": "Zoë"},
+        {"Ana  Lee/1": "Ana Lee", "Ana\u00a0Lee/2": "Ana Lee", "Val/1": "Val"},
+        {"ana/happy.jpg": "ana", "ana/sad.jpg": "ana", "bob/happy.jpg": "bob"},
+        {"ana/DSC_2.jpg": "ana", "ana/IMG_1.jpg": "ana", "bob/IMG_1.jpg": "bob"},
+        {"Ana Lee/al_1.jpg": "Ana Lee", "Bo Kim/bk_1.jpg": "Bo Kim", "Cy Wu/cw_1.jpg": "Cy Wu"},
+        {"ana/photos/1.jpg": "ana", "bob/photos/1.jpg": "bob"},
         {"s01_07.jpg": "s01", "s01_08.jpg": "s01", "s02_01.jpg": "s02"},
-        {
-            "subject03.happy": "subject03",
-            "subject03.sad": "subject03",
-            "subject04.sad": "subject04",
-        },
-        {
-            "ana_maria_1.jpg": "ana_maria",
-            "ana_maria_2.jpg": "ana_maria",
-            "bob (3).jpg": "bob",
-            "bob.jpg": "bob",
-        },
+        {"s1.jpg": "s1", "s2.jpg": "s2"},
+        {"s1.happy": "s1", "s1.sad": "s1", "s2.sad": "s2"},
+        {"1-01.jpg": "1", "1-02.jpg": "1", "2-01.jpg": "2"},
+        {"ana_maria_1.jpg": "ana_maria", "bob (3).jpg": "bob", "bob.jpg": "bob"},
         {"ana1.jpg": "ana", "ana2.jpg": "ana", "bob1.jpg": "bob"},
         {"ana.jpg": "ana", "bob.jpg": "bob"},
-        {
-            "ana_happy.jpg": "ana",
-            "ana_sad.jpg": "ana",
-            "bob_happy.jpg": "bob",
-            "bob_sad.jpg": "bob",
-        },
-        {"ana1.jpg": "ana", "ana2.jpg": "ana", "bob3 (2).jpg": "bob", "bob3.jpg": "bob"},
-        {
-            "person_01_happy.jpg": "person_01",
-            "person_01_sad.jpg": "person_01",
-            "person_02_sad.jpg": "person_02",
-        },
-        {"s1_glasses_1.jpg": "s1", "s1_hat_1.jpg": "s1", "s2_scarf_1.jpg": "s2"},
         {"person_1_1.jpg": "person_1", "person_1_2.jpg": "person_1", "person_2_1.jpg": "person_2"},
-        {"001A43a.JPG": "001", "001A44.JPG": "001", "002A03.JPG": "002"},
-        {"M-001-01.bmp": "M-001", "m-001-2.bmp": "M-001", "W-001-01.bmp": "W-001"},
-        {
-            "a/00001fa010_930831.tif": "00001",
-            "b/00001fb010d_930831.tif": "00001",
-            "b/00002_930831_fa_a.ppm": "00002",
-        },
     ],
 )
-def test_who_is_in_each_file(tmp_path, people):
+def test_a_plain_layout_needs_no_flag(tmp_path, people):
     faces = load_dataset(write_named(tmp_path, people))
-    assert faces.labels.tolist() == list(people.values())
-    assert not faces.left_out
+    assert dict(zip(faces.names, faces.labels, strict=True)) == {
+        name.replace("e\u0308", "ë"): person for name, person in people.items()
+    }
 
 
-def test_a_pattern_gives_person_and_age(tmp_path):
-    folder = write_named(tmp_path, ["31-ana.png", "45-bob.png", "logo.png"])
-    faces = load_dataset(folder, pattern=r"(?P<age>\d+)-(?P<person>\w+)")
-    assert (faces.labels.tolist(), faces.ages.tolist()) == (["ana", "bob"], [31, 45])
+def offered(message):
+    """Each reading's option, and how many people it promises."""
+    choices = re.findall(r"^  (--.+?)  +(\d+) pe", message, re.MULTILINE)
+    words = [(*shlex.split(flag), int(count)) for flag, count in choices]
+    return [({flag.removeprefix("--"): value}, count) for flag, value, count in words]
+
+
+def crossed(*groups):
+    return [f"{group}/{person}/1.png" for group in groups for person in ("ana", "bob")]
+
+
+@pytest.mark.parametrize(
+    ("names", "people"),
+    [
+        (crossed("training_set", "test_set"), {"ana", "bob"}),
+        (crossed("train", "dev", "test"), {"ana", "bob"}),
+        (crossed("session1", "session2"), {"ana", "bob"}),
+        (["male/bob/1.jpg", "female/ana/1.jpg"], {"ana", "bob"}),
+        ([*crossed("images"), "docs/sample.png"], {"ana", "bob"}),
+        (["ana/train/1", "ana/test/1", "bob/train/1", "cy/1"], {"ana", "bob", "cy"}),
+        (["ana/train/1", "ana/test/1", "bob/train/1", "cy/1"], {"ana", "bob"}),
+        (["ana/1", "bob/1", "cy.png", "dee.png"], {"ana", "bob"}),
+        (["north/ana_1.png", "north/bob_1.png", "south/ana_1.png"], {"ana", "bob"}),
+        (["session1/ana.png", "session1/bob.png", "session2/ana.png"], {"ana", "bob"}),
+        (["ana_lee_1", "ana_kim_1", "bob_lee_1"], {"ana_lee", "ana_kim", "bob_lee"}),
+        (["ana_happy.jpg", "ana_sad.jpg", "bob_happy.jpg"], {"ana", "bob"}),
+        (["2024_ana_1.jpg", "2025_bob_1.jpg"], {"ana", "bob"}),
+        (["ana.lee", "ana.kim", "bob.lee"], {"ana", "bob"}),
+        (["ana1.jpg", "ana2.jpg", "bob3 (2).jpg", "bob3.jpg"], {"ana", "bob"}),
+        (["1.jpg", "2.jpg"], {"set"}),
+        (["1.jpg", "2.jpg"], {"1", "2"}),
+        (["IMG_01.jpg", "DSC_02.jpg"], {"set"}),
+        (["20240101_120000.jpg", "20240102_130000.jpg"], {"set"}),
+        (["ana/1.jpg", "ana/2.jpg"], {"ana"}),
+        (["ana/happy.jpg", "ana/sad.jpg"], {"ana"}),
+        (["p22/image_1.jpg", "p22/image_2.jpg"], {"p22"}),
+    ],
+)
+def test_a_doubtful_layout_offers_its_readings(tmp_path, names, people):
+    folder = write_named(tmp_path / "set", names)
+    with pytest.raises(InputError, match="Say which is the person") as asked:
+        load_dataset(folder)
+    found = []
+    for option, count in offered(str(asked.value)):
+        found.append(set(load_dataset(folder, **option).labels.tolist()))
+        assert len(found[-1]) == count
+    assert people in found
+
+
+def test_the_command_asks_and_takes_the_answer(tmp_path):
+    write_named(tmp_path / "photos", ["male/bob/1.jpg", "male/cy/1.jpg", "female/ana/1.jpg"])
+    assert tksdl(tmp_path, "enroll", "photos", "-o", "m.h5", succeeds=False).stderr == (
+        "photos has two levels of folders, as in female/ana/1.jpg. Say which is the person:\n"
+        "  --pattern '{person}/*/*'        2 people: female, male\n"
+        "  --pattern '{group}/{person}/*'  3 people: ana, bob, cy\n"
+    )
+    shown = tksdl(tmp_path, "inspect", "photos", "--pattern", "{group}/{person}/*").stdout
+    assert "group (2), person (3)" in shown
+
+
+WORDS = ["ana", "bob", "cy", "lee", "kim", "Val", "Zoë", "s1", "s2", "007", "12"]
+GROUPS = [["male", "female"], ["session1", "session2"], ["2024", "2025"], ["north", "south"]]
+SIDES = [["train", "test"], ["Gallery", "Probe"], ["training_set", "test_set"]]
+
+
+@st.composite
+def layouts(draw):
+    """Paths, each with its person and its side."""
+    separator, shots = draw(st.sampled_from("_-. ")), draw(st.integers(2, 3))
+    words = st.lists(st.sampled_from(WORDS), min_size=1, max_size=2, unique=True)
+    people = draw(st.lists(words.map(separator.join), min_size=2, max_size=4, unique=True))
+    flat, nested = draw(st.booleans()), draw(st.booleans())
+    levels = draw(st.lists(st.sampled_from([*GROUPS, *SIDES, ["all"]]), max_size=2, unique_by=str))
+    if sum(level in SIDES for level in levels) > 1 or (
+        flat and levels and not people[0][0].isalpha()
+    ):
+        levels = []
+    place = len(levels) if flat else draw(st.integers(0, len(levels)))
+    file = (
+        "{person}{s}{shot}"
+        if flat
+        else draw(st.sampled_from(["{shot}", "img{s}{shot}", "{person}{s}{shot}"]))
+    )
+    truth = {}
+    for index, person in enumerate(people):
+        for shot in range(shots):
+            folders = [
+                level[(index if nested and level in GROUPS else shot) % len(level)]
+                for level in levels
+            ]
+            side = next(
+                (
+                    level.index(f) == 0
+                    for level, f in zip(levels, folders, strict=True)
+                    if level in SIDES
+                ),
+                None,
+            )
+            folders[place:place] = [] if flat else [person]
+            truth[
+                "/".join([*folders, file.format(person=person, s=separator, shot=shot) + ".jpg"])
+            ] = person, side
+    return truth
+
+
+@given(layouts())
+@settings(max_examples=1500)
+def test_the_people_are_right_or_the_user_is_asked(truth):
+    entries = [Entry(name, Picture(None)) for name in truth]
+    try:
+        entries, question = label(entries, Dataset(path="set"), LeftOut()), ""
+    except InputError as error:
+        question = str(error)
+    if question:
+        assert offered(question)
+    else:
+        assert {e.name: (e.label, e.in_training) for e in entries} == truth
+
+
+@pytest.mark.parametrize(
+    ("pattern", "columns"),
+    [
+        ("{Session}/{person}/*", {"session": ["1", "2"], "person": ["ana", "bob"]}),
+        ("**/{age}-{person:letters}_{shot}.PNG", {"age": ["31", "45"], "shot": ["a", "b"]}),
+        ("*/{person}/{age}-{person}_{shot}", {"person": ["ana", "bob"], "shot": ["a", "b"]}),
+        (r"(?P<age>\d+)-(?P<person>[a-z]+)", {"age": ["31", "45"], "person": ["ana", "bob"]}),
+        (r"/([a-z]{3})/", {"person": ["ana", "bob"]}),
+    ],
+)
+def test_a_patterns_fields_are_columns(tmp_path, pattern, columns):
+    folder = write_named(tmp_path, ["1/ana/31-ana_a.png", "2/bob/45-bob_b.png", "logo.png"])
+    faces = load_dataset(folder, pattern=pattern)
+    assert {name: faces.columns[name].tolist() for name in columns} == columns
+    assert (faces.ages is not None) == ("age" in pattern)
     assert list(faces.left_out) == ["logo.png"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ("{person}_*", "{person} could be `ana_lee` or `ana`"),
+        ("{person}/*", "No path in .* fits"),
+        ("*/*", "no template or regular expression"),
+        ("{name}_*_*", "has no person"),
+        ("{split}_{person}_*", "the split is `ana`"),
+    ],
+)
+def test_a_pattern_that_does_not_settle_it_is_refused(tmp_path, pattern, message):
+    with pytest.raises(InputError, match=message):
+        load_dataset(write_named(tmp_path, ["ana_lee_1.png", "bob_kim_1.png"]), pattern=pattern)
 
 
 @pytest.mark.parametrize(
     ("names", "pattern"),
     [
-        (["Test/ana/1", "train/ana/1", "train/bob/1"], None),
-        (["ana/a/val/1", "ana/train/1", "bob/train/1"], None),
-        (["test/ana_1.png", "train/ana_2.png", "train/bob_1.png"], "/([a-z]+)_"),
+        (["Test/Val/1", "train/bob/1", "train/Val/1"], None),
+        (["bob/train/1", "Val/train/1", "Val/val/1"], None),
+        (["test/Val_1.png", "train/bob_1.png", "train/Val_2.png"], None),
+        (["test/Val_1.png", "train/bob_1.png", "train/Val_2.png"], "/([A-z]+)_"),
+        (["test/Val/1", "train/bob/1", "train/Val/1", "val/bob/1"], None),
+        (
+            ["test_set/Val/1", "training_set/bob/1", "training_set/Val/1", "dev/bob/1"],
+            "{split}/{person}/*",
+        ),
     ],
 )
-def test_train_and_test_folders_are_a_split_and_not_people(tmp_path, names, pattern):
+def test_train_and_test_folders_are_a_split_and_validation_is_no_test(tmp_path, names, pattern):
     faces = load_dataset(write_named(tmp_path, names), pattern=pattern)
-    assert faces.labels.tolist() == ["ana", "ana", "bob"]
-    assert faces.in_training.tolist() == [False, True, True]
+    sides = sorted(zip(faces.labels, faces.in_training, strict=True))
+    assert sides == [("Val", False), ("Val", True), ("bob", True)]
+    assert list(faces.left_out) == names[3:]
 
 
 @pytest.mark.parametrize(
     ("names", "message"),
     [
         ([], "holds no usable images"),
-        (["ana/1.png", "ana/2.png"], "only one person, `ana`"),
-        (["IMG_01.jpg", "IMG_02.jpg"], "only one person, `IMG`"),
-        (["ana_lopez_1.jpg", "ana_ruiz_1.jpg", "bob_kim_1.jpg"], "could be one person or two"),
-        (["john_smith_1.jpg", "john_doe_1.jpg", "mary_smith_1.jpg"], "could be one person or two"),
         (["Ana_1.jpg", "ana_2.jpg", "bob_1.jpg"], "both `Ana` and `ana`"),
         (["train/ana/1", "test/bob/1"], "does not train on: bob"),
     ],
@@ -118,198 +234,42 @@ def test_every_file_is_accounted_for(tmp_path):
     write_named(
         folder, ["stray.jpg", "p0/.thumb.png", "p0/9.pgm.bad", "p0/yaleB01_P00_Ambient.pgm"]
     )
-    save(SMALL[0], folder / "p0/again.bmp")
-    save(SMALL[30, :, :30], folder / "p1/big.png")
-    save(SMALL[30, ::2, :30:2], folder / "p1/big_2.png")
+    save(orl_faces()[0, 0, ::3, ::3], folder / "p0/again.bmp")
+    save(orl_faces()[1, 5], folder / "p1/big.png")
+    save(orl_faces()[1, 6, ::2, ::2], folder / "p1/big_2.png")
     (folder / "p0/loop").symlink_to(folder)
     faces = load_dataset(folder)
-    assert len(faces.images) == 5
+    assert len(faces.images) == 6
     assert faces.left_out == {
         "p0/.thumb.png": "hidden",
         "p0/9.pgm.bad": "marked as bad",
         "p0/again.bmp": "the same picture as p0/0.png",
         "p0/yaleB01_P00_Ambient.pgm": "the empty scene of Extended Yale B",
-        "p1/big_2.png": "a reduced copy of p1/big.png",
         "stray.jpg": "not in a person's folder",
     }
 
 
-def test_one_picture_under_two_labels_is_an_error(tmp_path):
-    save(SMALL[0], write_people(tmp_path) / "p3/misfiled.tif")
-    with pytest.raises(
-        ValueError, match=r"p0/0\.png and .*misfiled\.tif are one picture under two"
-    ):
-        load_dataset(tmp_path)
+@pytest.mark.parametrize("name", ["ORL", "orl"])
+def test_a_local_folder_comes_before_the_packaged_set(tmp_path, monkeypatch, name):
+    write_people(tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    assert [len(load_dataset(path).images) for path in (name, f"./{name}")] == [24, 24]
+    assert len(load_dataset("tksdl:orl").images) == 400
 
 
-@pytest.mark.parametrize("form", ["zip", "tar", "gztar", "bztar", "xztar"])
-def test_an_archive_reads_as_its_folder(tmp_path, form):
-    folder = write_people(tmp_path / "pack/top", names=["Zoë", "bob"])
-    write_named(tmp_path / "pack", ["__MACOSX/top/._0.png", "top/.DS_Store"])
-    archive = shutil.make_archive(tmp_path / "data", form, tmp_path / "pack")
-    expected, found = load_dataset(folder), load_dataset(archive)
-    assert (found.names.tolist(), found.digest()) == (expected.names.tolist(), expected.digest())
+@pytest.mark.parametrize("encode", [base64.b64encode, base64.encodebytes, base64.b16encode])
+@pytest.mark.parametrize("length", [500, 6000])
+def test_a_picture_given_as_a_path_gets_one_short_line(encode, length):
+    text = encode(orl_faces()[0, 0].tobytes()[:length]).decode()
+    for read in (load_dataset, lambda text: FaceRecognizer().fit([text, "a.png"], [0, 1])):
+        with pytest.raises(InputError) as caught:
+            read(text)
+        assert len(str(caught.value)) < 300
 
 
-@pytest.mark.parametrize("form", ["zip", "tar", "gztar"])
-@pytest.mark.parametrize("share", [0.3, 0.5])
-def test_a_truncated_archive_is_refused(tmp_path, form, share):
-    archive = tmp_path / shutil.make_archive(
-        tmp_path / "data", form, write_people(tmp_path / "faces")
-    )
-    archive.write_bytes(archive.read_bytes()[: int(archive.stat().st_size * share) // 512 * 512])
-    with pytest.raises(ValueError, match="is damaged"):
-        load_dataset(archive)
-
-
-def test_an_archive_writes_nothing_and_has_a_limit(tmp_path, monkeypatch):
-    folder, archive = write_people(tmp_path / "faces", people=2), tmp_path / "inner/data.tar"
-    archive.parent.mkdir()
-    with tarfile.open(archive, "w") as tar:
-        tar.add(folder, "top")
-        tar.add(folder / "p0/0.png", "../escaped.png")
-    monkeypatch.chdir(archive.parent)
-    before = set(tmp_path.rglob("*"))
-    assert len(load_dataset(archive).images) == 8
-    assert set(tmp_path.rglob("*")) == before
-    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 2000)
-    with pytest.raises(ValueError, match="more than the limit"):
-        load_dataset(archive)
-
-
-def test_a_workbook_is_not_taken_for_an_archive(tmp_path):
-    with zipfile.ZipFile(tmp_path / "labels.xlsx", "w") as book:
-        book.writestr("[Content_Types].xml", "")
-    with pytest.raises(ValueError, match="Save its sheet as CSV"):
-        load_dataset(tmp_path / "labels.xlsx")
-
-
-def save_version_7_3(path, variables):
-    with h5py.File(path, "w", userblock_size=512) as file:
-        for name, value in variables.items():
-            file[name] = np.atleast_2d(value).T
-    with path.open("r+b") as file:
-        file.write(b"MATLAB 7.3 MAT-file")
-
-
-@pytest.mark.parametrize("writer", [savemat, save_version_7_3])
-@pytest.mark.parametrize("images", [SMALL[:60], SMALL[:60, :31]], ids=["tall", "square"])
-@pytest.mark.parametrize(
-    "variables",
-    [
-        lambda images, people: {"fea": images.mT.reshape(60, -1), "gnd": people[:, None]},
-        lambda images, people: {
-            "X": images.mT.reshape(60, -1).T / 255,
-            "Y": people / 1.0,
-            "order": people[::-1],
-        },
-        lambda images, people: {"rows": images.reshape(60, -1) / 1.0, "who": people},
-        lambda images, people: {"stack": images.transpose(1, 2, 0), "labels": people},
-    ],
-    ids=["usual", "transposed", "row-major", "stack"],
-)
-def test_matlab_files(tmp_path, writer, images, variables):
-    writer(tmp_path / "faces.mat", variables(images, np.arange(60) // 10 + 1))
-    faces = load_dataset(tmp_path / "faces.mat")
-    np.testing.assert_array_equal(faces.images, images)
-    assert faces.labels[[0, 59]].tolist() == ["1", "6"]
-
-
-@pytest.mark.parametrize(
-    "others",
-    [
-        {},
-        {"mu": np.linspace(0, 1, 9)},
-        {"gnd": [1, 1, 2], "age": [20, 21, 22, 23]},
-        {"gnd": [1, 1, 2, np.nan]},
-        {"gnd": [1, 1, 2, 2], "fea_test": np.ones((2, 9))},
-    ],
-)
-def test_a_doubtful_matlab_file_says_what_it_holds(tmp_path, others):
-    savemat(tmp_path / "faces.mat", {"fea": np.ones((4, 9))} | others)
-    with pytest.raises(ValueError, match=r"holds fea \(4, 9\)"):
-        load_dataset(tmp_path / "faces.mat")
-
-
-def ready_options(name):
-    return yaml.safe_load((ROOT / f"config/{name}.yaml").read_text())["datasets"][0]
-
-
-def test_ar_subset_is_100_people_with_14_unoccluded_shots(tmp_path):
-    shots = [1, 2, 3, 4, 5, 6, 7, 8, 13, 14, 15, 16, 17, 18, 19, 20, 21]
-    names = [
-        f"{sex}-{person:03}-{shot:02}.bmp"
-        for sex in "MW"
-        for person in range(1, 53)
-        for shot in shots
-    ]
-    names.remove("M-002-14.bmp")
-    faces = load_dataset(**ready_options("ar") | {"path": write_named(tmp_path, names)})
-    assert faces.images.shape == (1400, 110, 80)
-    assert {int(name[6:8]) for name in faces.names} == {*range(1, 8), *range(14, 21)}
-    assert [person in faces.labels for person in ("M-002", "M-051", "W-050", "W-051")] == [
-        False,
-        True,
-        True,
-        False,
-    ]
-
-
-def test_raw_ar_images_are_colour_planes(tmp_path):
-    red = np.zeros((3, 576, 768), np.uint8)
-    red[0, :288] = 255
-    (tmp_path / "m-001-1.raw").write_bytes(red.tobytes())
-    (tmp_path / "w-001-1.raw.bz2").write_bytes(bz2.compress(red[::-1].tobytes()))
-    faces = load_dataset(tmp_path, crop=False)
-    assert faces.images[:, [0, -1], 0].tolist() == [[76, 0], [29, 0]]  # ITU-R 601 luma
-
-
-def test_feret_subset_is_the_292_people_with_most_and_a_list_overrides_it(tmp_path):
-    kinds = ["fa", "fb", "pl", "hr", *(f"b{letter}" for letter in "abcdefghijk")]
-    names = [
-        f"{p:05}{kind}010_930831.tif"
-        for p in range(1, 295)
-        for kind in kinds[: 5 if p in (2, 9) else None]
-    ]
-    options = ready_options("feret") | {
-        "path": write_named(tmp_path / "set", names),
-        "crop": False,
-        "size": None,
-    }
-    faces = load_dataset(**options)
-    assert Counter(faces.labels) == {f"{p:05}": 11 for p in range(1, 295) if p not in (2, 9)}
-    assert not {name[5:7] for name in faces.names} & {"pl", "hr", "bb", "bi"}
-
-    (tmp_path / "list.txt").write_text("00002pl010_930831\n\n00009fa010_930831.tif\n")
-    assert load_dataset(**options, only=str(tmp_path / "list.txt")).labels.tolist() == [
-        "00002",
-        "00009",
-    ]
-
-
-def test_feret_eye_files_of_each_kind_align_the_faces(tmp_path):
-    eyes = {
-        "00001fa010_930831": (80, 150, 150, 160),
-        "00002_930831_fa_a": (90, 200, 170, 180),
-        "00003fa010_930831": (100, 120, 160, 120),
-    }
-    for shade, (stem, (x1, y1, x2, y2)) in enumerate(eyes.items()):
-        y, x = np.indices((384, 256))
-        spots = (np.hypot(x - x1, y - y1) < 6) | (np.hypot(x - x2, y - y2) < 6)
-        path = save(
-            np.where(spots, 255, shade).astype(np.uint8),
-            tmp_path / f"{stem}.tif.bz2",
-            format="TIFF",
-        )
-        path.write_bytes(bz2.compress(path.read_bytes()))
-    (tmp_path / "00001fa010_930831.gnd").write_text(
-        "left_eye_coords= 150 160\nright_eye_coords= 80 150\n"
-    )
-    (tmp_path / "00002_930831_fa_a.txt").write_text(
-        "left_eye_coordinates=90 200\r\nright_eye_coordinates=170 180\r\n"
-    )
-    (tmp_path / "coords.3368").write_text("00003fa010_930831 100 120 160 120\n")
-    faces = load_dataset(tmp_path)
-    assert (faces.images.shape, faces.cropped) == ((3, 112, 92), True)
-    assert (faces.images[:, 46, [28, 63]] > 200).all()
-    assert (faces.images[:, 46, 46] < 9).all()
+@pytest.mark.parametrize("place", ["faces.png", "p0/faces.png"])
+def test_a_contact_sheet_is_not_written_among_the_data(tmp_path, place):
+    write_people(tmp_path / "set")
+    done = tksdl(tmp_path, "inspect", "set", "--contact-sheet", f"set/{place}", succeeds=False)
+    assert "be taken for a face" in done.stderr
+    assert not (tmp_path / "set" / place).exists()

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import json
 import os
 import pty
+import re
 import sys
 import termios
 import time
@@ -15,10 +17,12 @@ import pytest
 from PIL import Image
 from support import METRICS, ROOT, orl_faces, save, tksdl, write_people
 
-from tksdl import FaceRecognizer, load_dataset
+from tksdl import CRC, KLDA, ELMClassifier, FaceRecognizer, load_dataset
 from tksdl.datasets.faces import Faces
 from tksdl.hardware.threads import for_each
 from tksdl.recognition.assessment import assess
+from tksdl.recognition.model_format import RECIPE_KEYS, VERSION
+from tksdl.settings.recipes import Recipe
 
 SMALL = orl_faces()[:, :, ::3, ::3]
 NAMES = ["007", "7", "=SUM(A1)", 'Zoë "Z", {x}', "NA", "bob"]
@@ -29,7 +33,7 @@ NAMES = ["007", "7", "=SUM(A1)", 'Zoë "Z", {x}', "NA", "bob"]
     [
         {},
         *({"recipe": "paper", "metric": metric} for metric in METRICS),
-        {"recipe": {"classifier": "svm"}},
+        {"recipe": {"base": "paper", "classifier": "svm"}},
     ],
     ids=str,
 )
@@ -46,6 +50,54 @@ def test_a_model_answers_the_same_after_loading(tmp_path, settings, labels):
     )
 
 
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.Series([2**60, 2**60 + 1, 5], dtype="Int64"),
+        np.array([1, 2, 3], dtype=object),
+        [2**70, 2**70 + 1, -1],
+        [2**63, 2**63 + 1, -1],
+        np.array(["ana", "bob", "Zoë"], dtype=np.dtypes.StringDType()),
+        pd.Series(["ana", "bob", "cy"], dtype="category"),
+        [b"ana", b"bob", b"\xff"],
+    ],
+    ids=lambda labels: str(getattr(labels, "dtype", labels)),
+)
+def test_labels_are_kept_as_they_are(tmp_path, labels):
+    for classifier in ("elm", "svm"):
+        model = FaceRecognizer({"base": "paper", "classifier": classifier})
+        model.fit(SMALL[:3, 0], labels).save(tmp_path / classifier)
+        for own in (model, FaceRecognizer.load(tmp_path / classifier)):
+            assert own.predict(SMALL[:3, 0]).tolist() == list(labels)
+            assert own.score(SMALL[:3, 0], labels) == 1
+    for estimator in (CRC(), KLDA(), ELMClassifier()):
+        assert estimator.fit(np.eye(3), labels).predict(np.eye(3)).tolist() == list(labels)
+
+
+def test_a_recipe_in_python_must_name_its_base():
+    with pytest.raises(ValueError, match="'base': 'robust', 'views'"):
+        FaceRecognizer({"views": ["detail"]}).fit(SMALL[:2, 0], [0, 1])
+
+
+def layout_of(path):
+    with h5py.File(path) as file:
+        settings, fields = json.loads(file.attrs["settings"]), []
+        file.visititems(lambda name, item: fields.append(name) if hasattr(item, "shape") else None)
+        return file.attrs["format_version"], {*settings, *settings["recipe"], *fields}
+
+
+@pytest.mark.parametrize("classifier", ["elm", "svm"])
+def test_the_file_is_as_its_version_pinned_it_and_as_the_docs_say(tmp_path, classifier):
+    model = FaceRecognizer({"base": "robust", "classifier": classifier}).fit(SMALL[:2, 0], [0, 1])
+    model.pipeline_["kernel"].newcomer_ = np.ones(3)
+    model.save(tmp_path / "model.h5")
+    version, names = layout_of(tmp_path / "model.h5")
+    assert (version, names) == layout_of(ROOT / f"tests/models/{VERSION}-{classifier}.h5")
+    assert names <= set(re.findall("`(.+?)`", (ROOT / "docs/model-format.md").read_text("utf-8")))
+    unstored = Recipe.model_fields.keys() - RECIPE_KEYS
+    assert unstored == {"metrics", "reproduces"}, "A new recipe key needs a new format version."
+
+
 def gratings(phase):
     """Three "people": stripes of three directions."""
     y, x = np.indices((24, 24))
@@ -55,9 +107,10 @@ def gratings(phase):
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "tests/models").glob("*.h5")), ids=lambda path: path.name
 )
-def test_a_model_of_each_released_format_still_answers_alike(path):
+def test_a_model_of_each_released_format_still_answers_alike(path, tmp_path):
     expected = np.loadtxt(path.with_suffix(".txt"))
-    model = FaceRecognizer.load(path)
+    FaceRecognizer.load(path).save(tmp_path / "again.h5")
+    model = FaceRecognizer.load(tmp_path / "again.h5")
     assert model.predict(gratings(0.3)).tolist() == ["across", "down", "slanted"]
     np.testing.assert_allclose(model.match_scores(gratings(0.3)), expected, atol=1e-3)
 

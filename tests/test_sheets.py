@@ -1,6 +1,11 @@
+import re
+import shlex
+import zipfile
+
 import numpy as np
+import openpyxl
 import pytest
-from support import orl_faces, save, write_people
+from support import orl_faces, save, tksdl, write_people
 
 from tksdl import FaceRecognizer, load_dataset
 
@@ -75,10 +80,10 @@ def test_a_box_is_cropped_as_given(load, tmp_path):
         (CLEAN.encode("cp1252"), "CSV UTF-8"),
         (CLEAN.replace("label", "lable"), "`lable`. Did you mean `label`"),
         (CLEAN.replace("label,age", "lable,id"), "`lable`. Did you mean `label`"),
-        (CLEAN.replace("label,age", "name,class"), "could have its label in `class` or `name`"),
         (CLEAN.replace("007", '"007'), "holds other rows"),
         (CLEAN.replace("age", "slpit"), "`slpit`. Did you mean `split`"),
-        (CLEAN.replace("label", "who"), "no column `label` among: path, who, age"),
+        (CLEAN.replace("NA", "#N/A"), "line 4: the label is missing"),
+        (CLEAN.replace("NA", "#BEZUG!"), "line 4: the label is missing"),
         (CLEAN.replace("age", "label"), "two columns `label`"),
         (CLEAN.replace("age", "left_eye_x"), "no column `left_eye_y`"),
         (CLEAN.replace("age", "split"), "line 2: the split is `30.5`"),
@@ -97,3 +102,64 @@ def test_a_fault_gets_one_line(load, content, message):
     with pytest.raises(ValueError, match=message) as caught:
         load(content)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "people"),
+    [
+        ("ID,File,Employee Name", ["1,{},Ana", "2,{},Ana", "3,{},Bob"], "2 people: Ana, Bob"),
+        ("id,file,wer", ["11,{},Ana", "12,{},Ana", "13,{},Bob"], "2 people: Ana, Bob"),
+        (
+            "path,name,surname",
+            ["{},Ana,Lee", "{},Ana,Kim", "{},Bob,Lee"],
+            "3 people: Ana Kim, Ana Lee",
+        ),
+        ("path,name,class", ["{},Ana,a", "{},Cy,a", "{},Bob,b"], "3 people: Ana, Bob, Cy"),
+        ("path,who", ["{},Ana", "{},Cy", "{},Bob"], "3 people: Ana, Bob, Cy"),
+    ],
+)
+def test_a_doubtful_person_is_asked_for(load, tmp_path, header, rows, people):
+    with pytest.raises(ValueError, match="Say which is the person") as asked:
+        load("\n".join([header, *(row.format(f"p0/{i}.png") for i, row in enumerate(rows))]))
+    (flags,) = re.findall(f"^  (--column.*?) +{people}", str(asked.value), re.MULTILINE)
+    shown = tksdl(tmp_path, "inspect", "sheet.csv", *shlex.split(flags)).stdout
+    assert f"3 images of {people[:8]}" in shown
+
+
+def test_a_name_is_one_person_however_it_is_spaced(load):
+    names = ["Ana Lee", "Ana\u00a0Lee", "Ana  Lee\u200b", "Bob"]
+    faces = load(
+        "path,label,Camera ID\n" + "".join(f"p0/{i}.png,{n},0{i}\n" for i, n in enumerate(names))
+    )
+    assert faces.labels.tolist() == ["Ana Lee"] * 3 + ["Bob"]
+    assert faces.columns["camera_id"].tolist() == ["00", "01", "02", "03"]
+
+
+def test_an_excel_workbook(tmp_path):
+    write_people(tmp_path, people=2)
+    book, path = openpyxl.Workbook(), tmp_path / "team.xlsx"
+    book.active.append(["Read me first"])
+    rows = [["Our team"], [], [None, "File", "Person", "Age"], [None, "p0/0.png", "007", 30.5]]
+    rows += [[], [None, "p0/1.png", 7, None], [None, "p1/0.png", "NA", 41]]
+    for name in ("2024", "2025"):
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+        book.save(path)
+        if name == "2025":
+            with pytest.raises(ValueError, match="--worksheet '2025'"):
+                load_dataset(path)
+        faces = load_dataset(path, worksheet=name if name == "2025" else None)
+        assert faces.labels.tolist() == ["007", "7", "NA"]
+        np.testing.assert_array_equal(faces.ages, [30.5, np.nan, 41])
+    sheet["C7"] = "#N/A"
+    book.save(path)
+    with pytest.raises(ValueError, match="line 7: the label is empty"):
+        load_dataset(path, worksheet="2025")
+
+
+def test_another_kind_of_workbook_is_not_taken_for_an_archive(tmp_path):
+    with zipfile.ZipFile(tmp_path / "labels.ods", "w") as book:
+        book.writestr("content.xml", "")
+    with pytest.raises(ValueError, match=r"Save it as \.xlsx or CSV"):
+        load_dataset(tmp_path / "labels.ods")

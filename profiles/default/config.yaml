@@ -1,7 +1,6 @@
-cores: all
 scheduler: greedy
 quiet: [rules, host]
-# Cache folders are named after their settings and code, so file times need only order the jobs.
+# The workflow's keys say what is out of date, and tell Snakemake so by one file's time.
 rerun-triggers: [mtime]
 # Snakemake's lock outlives `kill -9`. The workflow takes one that does not.
 nolock: true

@@ -3,7 +3,6 @@ from .baselines import KCRC as KCRC
 from .baselines import KSRC as KSRC
 from .baselines import SRC as SRC
 from .baselines import TKCRC as TKCRC
-from .commands.run import snakefile as snakefile
 from .datasets.faces import Faces as Faces
 from .datasets.loading import load_dataset as load_dataset
 from .errors import InputError as InputError
@@ -12,8 +11,13 @@ from .features.grcm import GRCM as GRCM
 from .geometry.distances import pairwise_distances as pairwise_distances
 from .geometry.metrics import Metric as Metric
 from .geometry.tensor_kernel import TensorKernel as TensorKernel
+from .learning.classic import LBP as LBP
+from .learning.classic import Eigenfaces as Eigenfaces
+from .learning.classic import Fisherfaces as Fisherfaces
+from .learning.classic import Nearest as Nearest
 from .learning.dictionary import KernelSDL as KernelSDL
 from .learning.elm import ELMClassifier as ELMClassifier
 from .learning.klda import KLDA as KLDA
 from .learning.theorem import check_theorem as check_theorem
+from .pipeline.launch import snakefile as snakefile
 from .recognition.recognizer import FaceRecognizer as FaceRecognizer

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from tksdl.errors import InputError
 
+PARTIAL = r"\..+\.[0-9a-f]{8}\.partial(\.\w+)?"  # the name of what a killed writer leaves
+
 
 def check_writable(path: Path, overwrite: bool) -> None:
     if path.is_dir() or not os.access(path.parent, os.W_OK):
@@ -19,10 +21,15 @@ def check_writable(path: Path, overwrite: bool) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary name to write to, which becomes `path` if the block succeeds."""
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """A temporary name to write to, which becomes `path` if the block succeeds.
+
+    What holds faces, descriptors or names is `private`: only its owner can ever read it.
+    """
     temporary = path.with_name(f".{path.stem}.{secrets.token_hex(4)}.partial{path.suffix}")
     try:
+        if private:
+            temporary.touch(0o600)
         yield temporary
         temporary.replace(path)
     finally:

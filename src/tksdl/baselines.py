@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import check_array, check_consistent_length
+from sklearn.utils.validation import check_is_fitted
 
 from tksdl.arrays import Floats
 from tksdl.errors import InputError, check_choice, check_positive
 from tksdl.geometry.kernels import choose_bandwidth, gaussian_kernel
+from tksdl.learning.comparing import ComparingClassifier, cosines, pixel_distances
 from tksdl.learning.labels import ScoringClassifier, one_hot
 from tksdl.learning.representation import LassoCoder, Representation, RidgeCoder
 
@@ -17,46 +18,33 @@ if TYPE_CHECKING:
     from tksdl.geometry.metrics import Metric
 
 
-class _OnPixels(ScoringClassifier):
-    """Takes images (n, h, w) or vectors (n, features). Either kernel gives them unit length."""
+class _OnPixels(ComparingClassifier):
+    """Either kernel gives the samples unit length."""
 
     alpha: float
     _sparse: ClassVar[bool]
     _gaussian: ClassVar[bool]
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        pixels, labels = validate_data(self, X, y, dtype=np.float64, allow_nd=True)
+    def check_params(self) -> None:
         check_positive("alpha", self.alpha)
-        self.classes_, targets = one_hot(labels)
-        self.pixels_ = pixels.reshape(len(pixels), -1)
-        self.norms_ = np.vecdot(self.pixels_, self.pixels_)
-        gram = self._compare(self.pixels_)
+
+    def compare(self, x: Floats, y: Floats) -> Floats:
+        return pixel_distances(x, y) if self._gaussian else cosines(x, y)
+
+    def learn(self, compared: Floats, targets: Floats) -> None:
         if self._gaussian:
-            self.bandwidth_ = choose_bandwidth(gram)
-            gram = gaussian_kernel(gram, self.bandwidth_)
+            self.bandwidth_ = choose_bandwidth(compared)
         coder = LassoCoder if self._sparse else RidgeCoder
-        self.model_ = Representation(gram, targets, coder, self.alpha)
-        return self
+        self.model_ = Representation(self._kernel(compared), targets, coder, self.alpha)
 
-    def class_scores(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self, "model_")
-        pixels = validate_data(self, X, dtype=np.float64, allow_nd=True, reset=False)
-        products = self._compare(pixels.reshape(len(pixels), -1))
-        if self._gaussian:
-            products = gaussian_kernel(products, self.bandwidth_)
-        return -self.model_.residuals(products, per_energy=not self._sparse)
+    def score_compared(self, compared: Floats) -> Floats:
+        return -self.model_.residuals(self._kernel(compared), per_energy=not self._sparse)
 
-    def _compare(self, pixels: Floats) -> Floats:
-        """Distances to the training images for a Gaussian kernel, and otherwise cosines."""
-        products, norms = pixels @ self.pixels_.T, np.vecdot(pixels, pixels)[:, None]
-        if self._gaussian:
-            return np.sqrt(np.maximum(norms + self.norms_ - 2 * products, 0))
-        lengths = np.sqrt(norms * self.norms_)
-        return products / np.where(lengths > 0, lengths, 1)
+    def _kernel(self, compared: Floats) -> Floats:
+        return gaussian_kernel(compared, self.bandwidth_) if self._gaussian else compared
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.three_d_array = True
         tags.classifier_tags.poor_score = not self._gaussian  # in the checks' two dimensions
         return tags
 
@@ -113,11 +101,14 @@ class TKCRC(ScoringClassifier):
         self.strategy = strategy
         self.alpha = alpha
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def check_params(self) -> None:
         check_choice("strategy", self.strategy, (1, 2))
         check_positive("alpha", self.alpha)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self.check_params()
         check_consistent_length(X, y)
-        self.classes_, targets = one_hot(column_or_1d(y))
+        self.classes_, targets = one_hot(y)
         if self.metric != "precomputed":
             from tksdl.geometry.distances import Gallery  # Stored distances need no numba.
 

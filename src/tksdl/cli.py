@@ -7,10 +7,11 @@ import math
 import signal
 import sys
 from pathlib import Path
+from typing import Any
 
 from tksdl.errors import InputError
 
-_DATA = "a folder, zip or tar, MATLAB file, CSV or TSV sheet, or `orl`"
+_DATA = "a folder, zip or tar, MATLAB or .npz file, CSV, TSV or Excel sheet, or `orl`"
 _TARGETS = """\
 targets:
   (none)    tables, figures and the report
@@ -18,16 +19,41 @@ targets:
   figures   the figures alone
   klda      the KLDA poster's figures and theorem
   sweeps    CRR against each setting under `sweeps`
-  export    splits and predictions as CSV
+  degraded  CRR on blurred, noisy, small, covered and shifted test images
+  export    splits, predictions and scores, for other software
   prune     delete what is cached for settings no longer in use
 
-Any other flag goes to Snakemake, such as -n, --cores 4 or --config splits=10."""
-_READING = ("pattern", "exclude", "crop", "size")
+Any other flag goes to Snakemake, such as -n or --cores 4."""
+_READING = ("pattern", "person", "columns", "worksheet", "exclude", "crop", "size")
+
+
+class _AddColumn(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, value: Any, _: Any = None) -> None:
+        ours, equals, heading = value.partition("=")
+        if not equals:
+            parser.error("--column takes OURS=YOURS, as in label=Name")
+        namespace.columns = namespace.columns or {}
+        namespace.columns.setdefault(ours, []).append(heading)
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: Any, *_: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"tksdl {version('tksdl')}")
+        parser.exit()
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tksdl", description="Recognise faces from a few images a person."
+    )
+    parser.add_argument(
+        "--version",
+        action=_ShowVersion,
+        nargs=0,
+        default=argparse.SUPPRESS,
+        help="show the version",
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -39,13 +65,22 @@ def build_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    run.add_argument("--data", action="append", help=f"{_DATA}, in place of the config's")
+    lists: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
+    run.add_argument(
+        "--data", action="append", default=[], help=f"{_DATA}, in place of the config's"
+    )
     run.add_argument(
         "--configfile",
         action="append",
+        default=[],
         metavar="FILE",
         help="YAML settings, or the name of a ready config",
     )
+    run.add_argument("--configfiles", dest="configfile", help=argparse.SUPPRESS, **lists)
+    run.add_argument(
+        "--config", "-C", metavar="KEY=VALUE", help="a setting, as in splits=10", **lists
+    )
+    run.add_argument("--verbose", action="store_true", help="show all that Snakemake says")
     _add_reading(run)
 
     inspect = commands.add_parser(
@@ -89,8 +124,17 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_reading(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group("reading the data")
     group.add_argument(
-        "--pattern", metavar="REGEX", help="its first group is the person in a file's path"
+        "--pattern", help="a template for the paths, such as '{session}/{person}/*', or a regex"
     )
+    group.add_argument("--person", metavar="NAME", help="the one person in all the images")
+    group.add_argument(
+        "--column",
+        dest="columns",
+        action=_AddColumn,
+        metavar="OURS=YOURS",
+        help="a sheet's heading, as in label=Name; repeat it to join several",
+    )
+    group.add_argument("--worksheet", metavar="NAME", help="the one to read of a workbook")
     group.add_argument(
         "--exclude", action="append", metavar="NAME", help="a file or glob to leave out"
     )

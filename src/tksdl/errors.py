@@ -1,12 +1,17 @@
 """The error for input that the user can put right."""
 
 import math
+import re
 from collections.abc import Collection
 from numbers import Integral, Real
 
 
 class InputError(ValueError):
     """Bad data or settings. The message names the thing, the cause and the way out."""
+
+    def __init__(self, message: str) -> None:
+        # What was given as a path may be a whole picture in base64.
+        super().__init__(re.sub(r"(\S{60})\S{140,}(\S{40})", r"\1…\2", message))
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from tksdl.arrays import Array
 from tksdl.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _CHUNK_BYTES = 2**20
 
 
@@ -39,28 +39,31 @@ def create(
         raise
 
 
-def reserve(group: h5py.Group, name: str, shape: tuple[int, ...], dtype: Any) -> h5py.Dataset:
+def reserve(
+    group: h5py.Group, name: str, shape: tuple[int, ...], dtype: Any, compress: bool = False
+) -> h5py.Dataset:
     """A dataset to fill. Without the checksum, a flipped bit would load silently."""
     row_bytes = int(np.prod(shape[1:])) * np.dtype(dtype).itemsize
     chunks = (min(shape[0], max(_CHUNK_BYTES // row_bytes, 1)), *shape[1:])
-    return group.create_dataset(name, shape, dtype, chunks=chunks, fletcher32=True)
+    packing = {"compression": 1, "shuffle": True} if compress else {}
+    return group.create_dataset(name, shape, dtype, chunks=chunks, fletcher32=True, **packing)
 
 
-def write(group: h5py.Group, **arrays: ArrayLike) -> None:
+def write(group: h5py.Group, compress: Any = False, **arrays: Any) -> None:
     for name, values in arrays.items():
         array = np.asarray(values)
         if array.dtype.kind == "U":  # HDF5 cannot checksum text of variable length.
             array = np.strings.encode(array, "utf-8")
             array = array.astype(h5py.string_dtype("utf-8", array.itemsize))
         if array.ndim:
-            reserve(group, name, array.shape, array.dtype)[...] = array
+            reserve(group, name, array.shape, array.dtype, compress)[...] = array
         else:
             group[name] = array
 
 
 def read(path: Path, name: str, where: Any = ()) -> Array:
     """A dataset, or the slice `where` of it."""
-    with _opened(path) as file:
+    with opened(path) as file:
         return decoded(file[name][where])
 
 
@@ -70,12 +73,12 @@ def decoded(stored: ArrayLike) -> Array:
 
 
 def read_attribute(path: Path, name: str, group: str = "/") -> Any:
-    with _opened(path) as file:
+    with opened(path) as file:
         return file[group].attrs[name]
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[h5py.File]:
+def opened(path: Path) -> Iterator[h5py.File]:
     try:
         with h5py.File(path, "r", locking=False) as file:
             yield file

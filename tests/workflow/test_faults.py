@@ -15,7 +15,6 @@ import psutil
 import pytest
 from cluster.slurm import wait_for
 from support import Project, write_people
-
 from tksdl.stages.job import run_job
 
 COMMAND = [sys.executable, "-m", "tksdl", "run", "tables", "--configfile", "config.json"]

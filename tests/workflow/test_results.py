@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from filelock import FileLock
 from support import METRICS, ROOT, Project, execute, tksdl, write_people
+from tksdl.stages.stored import read_tiles
 
 from tksdl import GRCM, KSRC, TKCRC, FaceRecognizer, load_dataset, pairwise_distances
-from tksdl.stages.stored import read_tiles
 
 RECIPE = {
     "name": "odd",

@@ -1,32 +1,19 @@
-# The plan, and the functions through which rules find their files in it.
+# Each rule is a stage of the same name, declared in src/tksdl/pipeline/stages/. `STAGES.<name>`
+# gives the rule its inputs, its resources and its command.
 
-import json
 import sys
-import time
-from functools import cache
 
-from tksdl.errors import InputError
-from tksdl.plan.experiment import SOURCES, Experiment
-from tksdl.plan.failures import causes_since
-from tksdl.plan.pieces import overlap, pieces, span
-from tksdl.plan.request import current_request
-from tksdl.plan.sizes import Sizes
-from tksdl.settings.config import Config
+from tksdl.pipeline.rules import ENVIRONMENT, Stages
+from tksdl.pipeline.stages.figures import PLOTS, figure_names
+from tksdl.pipeline.stages.report import reported
 
-try:
-    PLAN = Experiment(Config.parse(config, "config"))
-except InputError as error:
-    sys.exit(str(error))
-
-STARTED = time.time()
+STAGES = Stages(workflow, config, rules, checkpoints)
+PLAN = STAGES.plan
 OUT = PLAN.folder
-RECORD = f"{OUT}/run.json"
-ROOT = Path(str(workflow.current_basedir)).parents[1]
-ENVIRONMENT = str(ROOT / "envs/environment.yaml")
 
 
 onerror:
-    print(causes_since(STARTED, PLAN.folder), file=sys.stderr)
+    print(STAGES.causes(), file=sys.stderr)
 
 
 wildcard_constraints:
@@ -37,69 +24,37 @@ wildcard_constraints:
     repeats=r"\d+-\d+",
 
 
-def request(wildcards):
-    executing = workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun
-    try:
-        return current_request(PLAN, executing=bool(executing), scratch=workflow.snakemake_tmp_dir)
-    except InputError as error:
-        sys.exit(str(error))
+def table(name):
+    """A table that the report offers for download."""
+    caption = f"../report/{Path(name).stem}_table.rst"
+    return report(f"{OUT}/tables/{name}", caption, category="Tables", labels={"file": name})
 
 
-def settings(wildcards):
-    return PLAN.steps[wildcards.step].all_settings
+def figure(name, folder="{dataset}", category="Figures"):
+    """A figure's two files. The report shows the PNG."""
+    stem = f"{OUT}/figures/{folder}/{name}"
+    labels = {"of": folder, "figure": name}
+    png = report(f"{stem}.png", f"../report/{name}.rst", category=category, labels=labels)
+    return {"png": png, "pdf": f"{stem}.pdf"}
 
 
-def span_of(name):
-    return lambda wildcards: span(wildcards[name])
+def poster_figures():
+    names = "separation matrices random_plane eigenvectors projection ridge confusion".split()
+    files = {name: figure(name, "klda", "KLDA") for name in names}
+    return {f"{name}_{kind}": files[name][kind] for name in names for kind in ("png", "pdf")}
 
 
-def files(step):
-    """All of a step's outputs. How many there are is known once its images are decoded."""
-    if step.stage in ("images", "splits", "kernel"):
-        return [f"{step.folder}/{step.stage}.h5"]
-    account = checkpoints.images.get(step=step.lineage["images"].name).output.account
+def figures_of(rows, name=None):
+    """One figure of each data set that these rows are of, or else all its usual ones."""
     return [
-        f"{step.folder}/{piece}.h5"
-        for piece in pieces(step.stage, Sizes(step.all_settings, read_account(account)))
+        f"{OUT}/figures/{title}/{each}.{kind}"
+        for title, own in PLAN.datasets.items()
+        if any(row.dataset is own.dataset for row in rows)
+        for each in ([name] if name else figure_names(own))
+        for kind in ("png", "pdf")
     ]
 
 
-@cache
-def read_account(path):
-    return json.loads(Path(path).read_bytes())
-
-
-def upstream(stage, piece=None):
-    """One file of the step in `stage` that a job's own step comes from."""
-
-    def find(wildcards):
-        name = wildcards[piece] if piece else stage
-        return f"{PLAN.steps[wildcards.step].lineage[stage].folder}/{name}.h5"
-
-    return find
-
-
-def all_upstream(stage):
-    return lambda wildcards: files(PLAN.steps[wildcards.step].lineage[stage])
-
-
-def shards_of_tile(wildcards):
-    tile = f"{wildcards.rows}_{wildcards.columns}"
-    return [shard for shard in all_upstream("grcm")(wildcards) if overlap(Path(shard).stem, tile)]
-
-
-def source_of_method(wildcards):
-    stage = SOURCES[settings(wildcards)["predictions"]["input"]]
-    if stage == "codes":  # cut into the same batches
-        return [upstream(stage, "repeats")(wildcards)]
-    return all_upstream(stage)(wildcards)
-
-
-def outputs_of(stage, results=PLAN.results):
-    """A stage's files for all results, or for those of the job's data set."""
-
-    def find(wildcards):
-        steps = PLAN.steps_of(stage, results, wildcards.get("dataset"))
-        return [file for name in steps for file in files(PLAN.steps[name])]
-
-    return find
+def tile_threads(wildcards):
+    """Only AIRM's tiles take long enough to gain from threads."""
+    return 8 if STAGES.distances.step(wildcards).row.metric.name == "airm" else 1

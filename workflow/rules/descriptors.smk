@@ -1,7 +1,7 @@
 rule gabor:
     """Gabor magnitudes of a shard of images (Eq. 1-2). Keep them with --notemp."""
     input:
-        pixels=upstream("images"),
+        samples=STAGES.gabor.reads("samples"),
     output:
         responses=temp("results/cache/gabor/{step}/{rows}.h5"),
     log:
@@ -10,20 +10,18 @@ rule gabor:
         "descriptors"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs("gabor"),
+        **STAGES.gabor.needs,
     params:
-        rows=span_of("rows"),
-        settings=settings,
-    script:
-        "../scripts/gabor.py"
+        job=STAGES.gabor.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule grcm:
     """Region covariances of a shard (Eq. 3-4)."""
     input:
-        responses=upstream("gabor", "rows"),
+        responses=STAGES.grcm.reads("gabor"),
     output:
         sets="results/cache/grcm/{step}/{rows}.h5",
     log:
@@ -33,10 +31,27 @@ rule grcm:
         "descriptors"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs("grcm"),
+        **STAGES.grcm.needs,
     params:
-        settings=settings,
-    script:
-        "../scripts/grcm.py"
+        job=STAGES.grcm.job,
+    shell:
+        "{params.job} &>{log}"
+
+
+rule descriptors:
+    """In place of GRCM: a shard of the user's own descriptors, matrices or features."""
+    input:
+        samples=STAGES.descriptors.reads("samples"),
+    output:
+        sets="results/cache/descriptors/{step}/{rows}.h5",
+    log:
+        "results/logs/descriptors/{step}/{rows}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **STAGES.descriptors.needs,
+    params:
+        job=STAGES.descriptors.job,
+    shell:
+        "{params.job} &>{log}"

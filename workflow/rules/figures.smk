@@ -1,25 +1,21 @@
-FIGURES = {
-    name: {"input": {"table": f"{OUT}/tables/{name}.csv"}, "params": {"dataset": dataset_name}}
-    for name in ("crr", "cmc", "timing", "sweeps")
-} | {
-    "filters": {"params": {"settings": leading_settings}},
-    "responses": {"input": {"pixels": pixels}, "params": {"settings": leading_settings}},
-    "kernels": {"input": {"kernels": outputs_of("kernel")}, "params": {"results": kernel_results}},
-    "confusions": {
-        "input": {"pixels": pixels, "predictions": leading_predictions},
-        "params": {"result": leading_result},
-    },
+# What each figure reads: its inputs' names, and the declared parents that they come from.
+FIGURES = {name: {"table": ["table", table]} for name, (_, table, _) in PLOTS.items()} | {
+    "filters": {},
+    "responses": {"samples": ["images"]},
+    "kernels": {"kernels": ["kernels"]},
+    "confusions": {"samples": ["images"], "predictions": ["predictions"]},
 }
 
 
-for name in FIGURES:
+for name, sources in FIGURES.items():
+    stage = getattr(STAGES, f"{name}_figure")
 
     rule:
         name:
             f"{name}_figure"
         input:
-            **FIGURES[name].get("input", {}),
-            after_record=RECORD,
+            **{key: stage.reads(*parent) for key, parent in sources.items()},
+            after_changes=stage.changes,
         output:
             **figure(name),
         log:
@@ -27,24 +23,31 @@ for name in FIGURES:
         localrule: True
         conda:
             ENVIRONMENT
-        threads: 1
         resources:
-            **needs(),
+            **stage.needs,
         params:
-            **FIGURES[name]["params"],
-            name=name,
-        script:
-            "../scripts/figure.py"
+            job=stage.job,
+        shell:
+            "{params.job} &>{log}"
 
 
 rule figures:
     """All figures."""
     input:
-        all_figures(),
+        figures_of(PLAN.results),
 
 
 rule sweeps:
-    """The tables and curves of the parameter studies."""
+    """The table and curves of the parameter studies."""
     input:
+        rules.sweep_scores.output,
         rules.typeset_sweeps.output,
-        all_figures(["sweeps"]),
+        figures_of(PLAN.sweeps, "sweeps"),
+
+
+rule degraded:
+    """The table and figure of how each method falls on degraded images."""
+    input:
+        rules.degraded_scores.output,
+        rules.typeset_degraded.output,
+        figures_of(PLAN.degraded, "degraded"),

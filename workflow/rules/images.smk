@@ -1,7 +1,7 @@
 checkpoint images:
     """Decode a data set. Its size decides how many jobs follow."""
     output:
-        pixels="results/cache/images/{step}/images.h5",
+        samples="results/cache/images/{step}/images.h5",
         account="results/cache/images/{step}/account.json",
     log:
         "results/logs/images/{step}.log",
@@ -9,60 +9,80 @@ checkpoint images:
         ENVIRONMENT
     threads: 2
     resources:
-        **needs("images"),
+        **STAGES.images.needs,
     params:
-        settings=settings,
-    script:
-        "../scripts/images.py"
+        job=STAGES.images.job,
+    shell:
+        "{params.job} &>{log}"
+
+
+rule degraded_images:
+    """The images, followed by a damaged copy of them for each level."""
+    input:
+        clean=STAGES.degraded_images.reads("images"),
+    output:
+        samples="results/cache/degraded_images/{step}/degraded_images.h5",
+    log:
+        "results/logs/degraded_images/{step}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **STAGES.degraded_images.needs,
+    params:
+        job=STAGES.degraded_images.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule splits:
-    """Draw the splits that every method shares."""
+    """The splits that every method shares."""
     input:
-        pixels=upstream("images"),
+        samples=STAGES.splits.reads("images"),
+        account=STAGES.splits.reads("images", "account"),
     output:
         splits="results/cache/splits/{step}/splits.h5",
     log:
         "results/logs/splits/{step}.log",
-    priority: 2  # It refuses data that leaves nothing to test, or too much to train on.
+    priority: 2  # It refuses a protocol that leaves nothing to test, or too much to train on.
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
+        **STAGES.splits.needs,
     params:
-        settings=settings,
-    script:
-        "../scripts/splits.py"
+        job=STAGES.splits.job,
+    shell:
+        "{params.job} &>{log}"
 
 
-# Snakemake never finds a job out of date while it waits for a checkpoint. This one does not wait,
-# and every output with a fixed name follows it.
 rule record:
-    """What this run was asked for, and on which data."""
+    """What this run was asked for, and on which data. Every other output follows it."""
     input:
-        request=request,
-        accounts=[f"{step.folder}/account.json" for step in PLAN.images.values()],
+        accounts=STAGES.record.reads("images", "account"),
+        after_changes=STAGES.record.changes,
     output:
-        record=RECORD,
+        record=f"{OUT}/run.json",
+        resolved=f"{OUT}/config.json",
     log:
         f"{OUT}/logs/record.log",
+    priority: 2
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
-    script:
-        "../scripts/record.py"
+        **STAGES.record.needs,
+    params:
+        job=STAGES.record.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule account:
     """What was found in a data set, and what was left out and why."""
     input:
-        record=RECORD,
-        pixels=pixels,
+        samples=STAGES.account.reads("images"),
+        found=STAGES.account.reads("images", "account"),
+        after_changes=STAGES.account.changes,
     output:
         account=f"{OUT}/data/{{dataset}}.txt",
         listing=f"{OUT}/data/{{dataset}}.images.txt",
@@ -71,10 +91,9 @@ rule account:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
+        **STAGES.account.needs,
     params:
-        dataset=dataset_name,
-    script:
-        "../scripts/account.py"
+        job=STAGES.account.job,
+    shell:
+        "{params.job} &>{log}"

@@ -1,7 +1,7 @@
 rule distances:
     """One tile of the distance matrix (Eq. 5-9)."""
     input:
-        sets=shards_of_tile,
+        sets=STAGES.distances.reads("descriptors"),
     output:
         tile="results/cache/distances/{step}/{rows}_{columns}.h5",
     log:
@@ -10,30 +10,27 @@ rule distances:
         ENVIRONMENT
     threads: tile_threads
     resources:
-        **needs("distances"),
+        **STAGES.distances.needs,
     params:
-        rows=span_of("rows"),
-        columns=span_of("columns"),
-        settings=settings,
-    script:
-        "../scripts/distances.py"
+        job=STAGES.distances.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule kernel:
     """A metric's kernel matrix, and each split's γ (Eq. 13)."""
     input:
-        tiles=all_upstream("distances"),
-        splits=upstream("splits"),
+        tiles=STAGES.kernel.reads("distances"),
+        splits=STAGES.kernel.reads("splits"),
     output:
         kernel="results/cache/kernel/{step}/kernel.h5",
     log:
         "results/logs/kernel/{step}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs("kernel"),
+        **STAGES.kernel.needs,
     params:
-        settings=settings,
-    script:
-        "../scripts/kernel.py"
+        job=STAGES.kernel.job,
+    shell:
+        "{params.job} &>{log}"

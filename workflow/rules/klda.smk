@@ -1,30 +1,26 @@
-FEATURES = f"{PLAN.features.folder}/bif.h5"
-
-
 rule bif:
     """Bio-Inspired Features of the faces in the poster's experiment."""
     input:
-        pixels=upstream("images"),
+        samples=STAGES.bif.reads("images"),
     output:
         features="results/cache/bif/{step}/bif.h5",
     log:
         "results/logs/bif/{step}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
+        **STAGES.bif.needs,
     params:
-        settings=settings,
-    script:
-        "../scripts/bif.py"
+        job=STAGES.bif.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule theorem:
     """How far each claim of the poster's theorem holds."""
     input:
-        record=RECORD,
-        features=FEATURES,
+        features=STAGES.theorem.reads("bif"),
+        after_changes=STAGES.theorem.changes,
     output:
         theorem=table("theorem.csv"),
     log:
@@ -32,18 +28,19 @@ rule theorem:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
-    script:
-        "../scripts/theorem.py"
+        **STAGES.theorem.needs,
+    params:
+        job=STAGES.theorem.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule poster:
     """The poster's figures, and KLDA's accuracy beside linear LDA's."""
     input:
-        record=RECORD,
-        features=FEATURES,
+        features=STAGES.poster.reads("bif"),
+        after_changes=STAGES.poster.changes,
     output:
         **poster_figures(),
         accuracy=table("klda.csv"),
@@ -53,11 +50,12 @@ rule poster:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
-    script:
-        "../scripts/poster.py"
+        **STAGES.poster.needs,
+    params:
+        job=STAGES.poster.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule klda:

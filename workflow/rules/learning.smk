@@ -1,40 +1,55 @@
 rule codes:
-    """A dictionary and sparse codes for each split of a batch (Eq. 17-25)."""
+    """The dictionary that gives the sparse codes, for each split of a batch (Eq. 17-25)."""
     input:
-        kernel=upstream("kernel"),
-        splits=upstream("splits"),
+        kernel=STAGES.codes.reads("kernel"),
+        splits=STAGES.codes.reads("splits"),
     output:
         codes="results/cache/codes/{step}/{repeats}.h5",
     log:
         "results/logs/codes/{step}/{repeats}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs("codes"),
+        **STAGES.codes.needs,
     params:
-        repeats=span_of("repeats"),
-        settings=settings,
-    script:
-        "../scripts/codes.py"
+        job=STAGES.codes.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule predictions:
-    """Any method's answer for each test image of a batch of splits."""
+    """Any method's answers and scores for a batch of splits."""
     input:
-        source=source_of_method,
-        splits=upstream("splits"),
+        source=STAGES.predictions.reads("source"),
+        splits=STAGES.predictions.reads("splits"),
     output:
         predictions="results/cache/predictions/{step}/{repeats}.h5",
     log:
         "results/logs/predictions/{step}/{repeats}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs("predictions"),
+        **STAGES.predictions.needs,
     params:
-        repeats=span_of("repeats"),
-        settings=settings,
-    script:
-        "../scripts/predictions.py"
+        job=STAGES.predictions.job,
+    shell:
+        "{params.job} &>{log}"
+
+
+rule all_scores:
+    """For `export`: a method's score of each test image for each person."""
+    input:
+        source=STAGES.all_scores.reads("source"),
+        splits=STAGES.all_scores.reads("splits"),
+    output:
+        scores=temp("results/cache/all_scores/{step}/{repeats}.h5"),
+    log:
+        "results/logs/all_scores/{step}/{repeats}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **STAGES.all_scores.needs,
+    params:
+        job=STAGES.all_scores.job,
+    shell:
+        "{params.job} &>{log}"

@@ -1,39 +1,40 @@
 report: f"{OUT.absolute()}/overview.rst"
 
 
-# The poster's figures show ORL, so they join only a run that includes it.
-REPORTED = {"tables": rules.tables, "figures": rules.figures}
-REPORTED |= {"klda": rules.klda} if PLAN.poster_fits else {}
-REPORTED_FILES = [file for target in REPORTED.values() for file in target.input]
+REPORTED = [file for target in reported(PLAN.whole) for file in getattr(rules, target).input]
 
 
 rule overview:
-    """The report's front page, and the resolved config."""
+    """The report's front page."""
     input:
-        record=RECORD,
-        crr=rules.scores.output.crr,
-        differences=rules.scores.output.differences,
-        timing=rules.costs.output.timing,
+        accounts=STAGES.overview.reads("images", "account"),
+        crr=STAGES.overview.reads("scores", "crr"),
+        differences=STAGES.overview.reads("scores", "differences"),
+        timing=STAGES.overview.reads("costs", "timing"),
+        verification=STAGES.overview.reads("verification", "verification"),
+        figures=STAGES.overview.reads("figures", "png"),
+        after_changes=STAGES.overview.changes,
     output:
         overview=f"{OUT}/overview.rst",
-        config=f"{OUT}/config.json",
     log:
         f"{OUT}/logs/overview.log",
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
-    script:
-        "../scripts/overview.py"
+        **STAGES.overview.needs,
+    params:
+        job=STAGES.overview.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule report:
     """Snakemake's own HTML report, in one file."""
     input:
-        config=rules.overview.output.config,
-        after_outputs=REPORTED_FILES,
+        config=STAGES.report.reads("record", "resolved"),
+        after_outputs=STAGES.report.reads("shown"),
+        after_changes=STAGES.report.changes,
     output:
         page=f"{OUT}/report.html",
     log:
@@ -41,28 +42,24 @@ rule report:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
+        **STAGES.report.needs,
     params:
-        targets=list(REPORTED),
-        python=sys.executable,  # A conda job's own Python does not know tksdl.
-        snakefile=str(ROOT / "Snakefile"),
-    script:
-        "../scripts/report.py"
+        job=STAGES.report.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule prune:
     """Delete what is cached for settings that no experiment's last run uses."""
     input:
-        after_record=RECORD,
+        STAGES.lock_if_any,
     log:
-        "results/logs/prune.log",
+        ".snakemake/log/prune.log",
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
-    resources:
-        **needs(),
-    script:
-        "../scripts/prune.py"
+    shell:
+        """
+        "$TKSDL_PYTHON" -Pc 'from tksdl.pipeline.ownership import prune; prune()' >{log}
+        """

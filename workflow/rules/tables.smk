@@ -1,54 +1,14 @@
-rule scores:
-    """CRR with intervals, paired differences and cumulative match."""
-    input:
-        record=RECORD,
-        predictions=outputs_of("predictions"),
-    output:
-        crr=table("crr.csv"),
-        differences=table("differences.csv"),
-        cmc=f"{OUT}/tables/cmc.csv",
-    log:
-        f"{OUT}/logs/scores.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **needs(),
-    script:
-        "../scripts/scores.py"
-
-
-rule costs:
-    """CPU time by stage, and what the dictionaries were like."""
-    input:
-        record=RECORD,
-        tiles=outputs_of("distances"),
-        kernels=outputs_of("kernel"),
-        codes=outputs_of("codes"),
-        predictions=outputs_of("predictions"),
-    output:
-        timing=table("timing.csv"),
-        dictionaries=table("dictionaries.csv"),
-    log:
-        f"{OUT}/logs/costs.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **needs(),
-    script:
-        "../scripts/costs.py"
-
-
 rule typeset:
     """The scores in the paper's layout."""
     input:
-        record=RECORD,
-        crr=rules.scores.output.crr,
+        accounts=STAGES.typeset.reads("images", "account"),
+        crr=STAGES.typeset.reads("scores", "crr"),
+        crr_by=STAGES.typeset.reads("breakdown"),
+        verification=STAGES.typeset.reads("verification", "verification"),
+        open_set=STAGES.typeset.reads("verification", "open_set"),
+        after_changes=STAGES.typeset.changes,
     output:
-        summary=f"{OUT}/tables/summary.txt",
+        summary_txt=f"{OUT}/tables/summary.txt",
         plain_md=table("crr.md"),
         plain_tex=table("crr.tex"),
         paper_md=table("crr_paper.md"),
@@ -57,25 +17,80 @@ rule typeset:
         published_tex=table("crr_published.tex"),
         intervals_md=table("crr_intervals.md"),
         intervals_tex=table("crr_intervals.tex"),
+        by_md=table("crr_by.md"),
+        by_tex=table("crr_by.tex"),
+        verification_md=table("verification.md"),
+        verification_tex=table("verification.tex"),
+        open_set_md=table("open_set.md"),
+        open_set_tex=table("open_set.tex"),
     log:
         f"{OUT}/logs/typeset.log",
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
-    script:
-        "../scripts/typeset.py"
+        **STAGES.typeset.needs,
+    params:
+        job=STAGES.typeset.job,
+    shell:
+        "{params.job} &>{log}"
+
+
+rule typeset_sweeps:
+    """The parameter studies' table."""
+    input:
+        accounts=STAGES.typeset_sweeps.reads("images", "account"),
+        crr=STAGES.typeset_sweeps.reads("sweep_scores"),
+        after_changes=STAGES.typeset_sweeps.changes,
+    output:
+        plain_txt=f"{OUT}/tables/sweeps.txt",
+        plain_md=f"{OUT}/tables/sweeps.md",
+        plain_tex=f"{OUT}/tables/sweeps.tex",
+    log:
+        f"{OUT}/logs/typeset_sweeps.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        **STAGES.typeset_sweeps.needs,
+    params:
+        job=STAGES.typeset_sweeps.job,
+    shell:
+        "{params.job} &>{log}"
+
+
+rule typeset_degraded:
+    """The table of how each method falls."""
+    input:
+        accounts=STAGES.typeset_degraded.reads("images", "account"),
+        crr=STAGES.typeset_degraded.reads("degraded_scores"),
+        after_changes=STAGES.typeset_degraded.changes,
+    output:
+        plain_txt=f"{OUT}/tables/degraded.txt",
+        plain_md=f"{OUT}/tables/degraded.md",
+        plain_tex=f"{OUT}/tables/degraded.tex",
+    log:
+        f"{OUT}/logs/typeset_degraded.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        **STAGES.typeset_degraded.needs,
+    params:
+        job=STAGES.typeset_degraded.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule findings:
     """Which method wins, and which of the paper's claims hold."""
     input:
-        record=RECORD,
-        crr=rules.scores.output.crr,
-        differences=rules.scores.output.differences,
-        timing=rules.costs.output.timing,
+        accounts=STAGES.findings.reads("images", "account"),
+        crr=STAGES.findings.reads("scores", "crr"),
+        differences=STAGES.findings.reads("scores", "differences"),
+        timing=STAGES.findings.reads("costs", "timing"),
+        verification=STAGES.findings.reads("verification", "verification"),
+        after_changes=STAGES.findings.changes,
     output:
         findings=f"{OUT}/tables/findings.md",
     log:
@@ -83,69 +98,15 @@ rule findings:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **needs(),
-    script:
-        "../scripts/findings.py"
+        **STAGES.findings.needs,
+    params:
+        job=STAGES.findings.job,
+    shell:
+        "{params.job} &>{log}"
 
 
 rule tables:
     """All tables, and no figures."""
     input:
-        rules.scores.output,
-        rules.costs.output,
-        rules.typeset.output,
-        rules.findings.output,
-        [f"{OUT}/data/{dataset}.txt" for dataset in PLAN.datasets],
-
-
-rule sweep_scores:
-    """CRR for each value under `sweeps`."""
-    input:
-        record=RECORD,
-        predictions=outputs_of("predictions", PLAN.sweeps),
-    output:
-        crr=f"{OUT}/tables/sweeps.csv",
-    log:
-        f"{OUT}/logs/sweep_scores.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **needs(),
-    script:
-        "../scripts/sweep_scores.py"
-
-
-use rule typeset as typeset_sweeps with:
-    input:
-        record=RECORD,
-        crr=rules.sweep_scores.output.crr,
-    output:
-        summary=f"{OUT}/tables/sweeps.txt",
-        plain_md=f"{OUT}/tables/sweeps.md",
-        plain_tex=f"{OUT}/tables/sweeps.tex",
-    log:
-        f"{OUT}/logs/typeset_sweeps.log",
-
-
-rule export:
-    """Splits and predictions as CSV."""
-    input:
-        record=RECORD,
-        predictions=outputs_of("predictions"),
-    output:
-        splits=f"{OUT}/export/splits.csv",
-        answers=f"{OUT}/export/predictions.csv",
-    log:
-        f"{OUT}/logs/export.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **needs(),
-    script:
-        "../scripts/export.py"
+        STAGES.outputs(reported(PLAN.whole)["tables"]),

@@ -13,12 +13,12 @@ from tksdl.datasets.decoding import is_image, is_named_as_image
 from tksdl.datasets.entries import Entry, LeftOut
 from tksdl.datasets.faces import Faces
 from tksdl.datasets.files import disk_file
-from tksdl.datasets.framing import frame
+from tksdl.datasets.framing import Framer
 from tksdl.datasets.sources import find_entries
 from tksdl.errors import InputError
 from tksdl.recognition.recognizer import FaceRecognizer
 from tksdl.settings.datasets import Dataset
-from tksdl.text import spreadsheet
+from tksdl.text import spreadsheet, user_path
 
 UNKNOWN = "unknown"
 
@@ -28,7 +28,7 @@ def identify(
 ) -> int:
     """Answer for every image that can be read. The status is 1 if any cannot."""
     recognizer = FaceRecognizer.load(model)
-    people = recognizer.classes_.astype(str)
+    people = np.array([_as_text(label) for label in recognizer.classes_.tolist()])
     if min_score is not None and UNKNOWN in people:
         raise InputError(
             f"{model} knows a person `{UNKNOWN}`, which --min-score says of strangers. Rename them."
@@ -43,7 +43,7 @@ def identify(
                 entries += _probes(path, stack)
             except InputError as fault:
                 faults.append(str(fault))
-        framed = frame(entries, framing, decide=False)
+        (framed := Framer(framing, decide=False)).read(entries)
     faults += [
         f"{e.place} {framed.damaged[e]}. Replace it." for e in entries if e in framed.damaged
     ]
@@ -55,11 +55,9 @@ def identify(
 
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["image", "rank", "label", "score"])
-    if framed.images:
-        names = np.array([entry.place for entry in framed.images])
-        scores = recognizer.match_scores(
-            Faces(np.stack(list(framed.images.values())), names, names, cropped=True)
-        )
+    if usable := [entry for entry in entries if entry in framed.faces]:
+        names = np.array([entry.place for entry in usable])
+        scores = recognizer.match_scores(Faces(framed.stack(usable)[0], names, names, cropped=True))
         for name, row in zip(names, scores, strict=True):
             for rank, (label, score) in enumerate(_answers(people, row, top, min_score), start=1):
                 table.writerow([spreadsheet(name), rank, spreadsheet(label), f"{score:.4f}"])
@@ -68,10 +66,14 @@ def identify(
     return 1 if faults else 0
 
 
+def _as_text(label: object) -> str:
+    return label.decode(errors="backslashreplace") if isinstance(label, bytes) else str(label)
+
+
 def _probes(path: str, stack: ExitStack) -> list[Entry]:
     """One image, or those of any data set."""
-    file = disk_file(Path(path), path)
-    if Path(path).is_file() and (is_image(file) or is_named_as_image(file)):
+    file = disk_file(user_path(path), path)
+    if user_path(path).is_file() and (is_image(file) or is_named_as_image(file)):
         return [Entry(path, file)]
     left_out = LeftOut()
     entries = find_entries(Dataset.parse(path, "image"), left_out, stack, labelled=False)

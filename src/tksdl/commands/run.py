@@ -1,49 +1,87 @@
 """`tksdl run`: start Snakemake on the packaged workflow, then show the result."""
 
-import json
+import io
 import os
+import tempfile
+from contextlib import chdir, nullcontext, redirect_stderr
 from pathlib import Path
 from typing import Any
 
-from tksdl.errors import InputError
-from tksdl.text import user_path
+from platformdirs import user_cache_path
 
-DATA_KEY = "command_line_data"  # the config key that carries --data and the flags for reading it
+from tksdl.commands.terminal import QuietTerminal, show_outputs
+from tksdl.errors import InputError
+from tksdl.pipeline.launch import as_entry, over_defaults, snakefile
+from tksdl.settings.datasets import ORL, is_packaged_orl
+from tksdl.settings.typed import Given
+from tksdl.text import user_path
 
 
 def run(
-    data: list[str] | None,
+    data: list[str],
     reading: dict[str, Any],
-    configfile: list[str] | None,
+    configfile: list[str],
+    config: list[str],
+    verbose: bool,
     snakemake_arguments: list[str],
 ) -> int:
-    import snakemake.cli
+    _find_a_cache_folder()
+    from snakemake.cli import args_to_api
 
-    from tksdl.plan.request import CLAIMED
+    from tksdl.pipeline.rules import CLAIMS
 
-    arguments = [*map(_with_packaged_profile, snakemake_arguments), "--snakefile", str(snakefile())]
-    if configfile:
-        arguments += ["--configfile", *map(_existing, configfile)]
-    if data or reading:
-        # In hexadecimal, since Snakemake reads the value as YAML and passes it through shells.
-        flag = json.dumps({"paths": [*map(_anchored, data or [])], "reading": reading})
-        _set_config(arguments, f"{DATA_KEY}=x{flag.encode().hex()}")
-    start = Path.cwd()
-    try:
-        snakemake.cli.main(arguments)
-    except SystemExit as finish:
-        if finish.code:
-            raise
-    os.chdir(start)
-    for folder in CLAIMED:
-        _show(Path(os.path.relpath(folder)), "sweeps" if "sweeps" in arguments else "summary")
+    flags = _parsed([word for word in config if "=" not in word] + snakemake_arguments)
+    files = [*(flags.configfile or []), *map(_existing, configfile)]  # A profile's come first.
+    entries = [*(flags.config or []), *(word for word in config if "=" in word)]
+    given = {} if list(flags.targets) == ["prune"] else over_defaults(files, entries)
+    paths = [_anchored(path) if flags.directory else path for path in data]
+    flags.configfile, flags.config = [], [as_entry(_with_data(given, paths, reading))]
+
+    wants_chatter = verbose or flags.dryrun or flags.printshellcmds or flags.debug_dag
+    terminal, start = (
+        QuietTerminal(shows_progress="all" not in map(str, flags.quiet or ())),
+        Path.cwd(),
+    )
+    with nullcontext() if wants_chatter else terminal, chdir(start):
+        succeeded = args_to_api(flags, flags.parser)
+    with chdir(start / (flags.directory or "")):
+        if not succeeded:
+            terminal.explain_failure(has_causes=any(stages.causes() for stages in CLAIMS))
+            return 1
+        for stages in CLAIMS:
+            show_outputs(stages.plan.folder, stages.current_outputs(), flags.targets, start)
     return 0
 
 
-def snakefile() -> Path:
-    """The workflow's Snakefile: inside the package in a wheel, and at the top in a checkout."""
-    package = Path(__file__).parents[1]
-    return (package if (package / "Snakefile").exists() else package.parents[1]) / "Snakefile"
+def _find_a_cache_folder() -> None:
+    """Snakemake, matplotlib and numba each want one, which a read-only container may lack."""
+    existing = next(f for f in (user_cache_path(), *user_cache_path().parents) if os.path.exists(f))  # noqa: PTH110
+    try:
+        tempfile.TemporaryFile(dir=existing).close()
+    except OSError:
+        for variable in ("XDG_CACHE_HOME", "MPLCONFIGDIR"):
+            os.environ[variable] = str(Path(".snakemake/cache").absolute())
+
+
+def _parsed(arguments: list[str]) -> Any:
+    """Snakemake's flags. Alone on a machine it gets every core, but a cluster's jobs get no cap."""
+    from snakemake.cli import parse_args
+    from snakemake.utils import available_cpu_count
+
+    with redirect_stderr(said := io.StringIO()):
+        try:
+            parser, flags = parse_args(
+                [*map(_with_packaged_profile, arguments), "-s", str(snakefile())]
+            )
+        except SystemExit:
+            fault = said.getvalue().rpartition("error: ")[2].strip()
+            raise InputError(f"{fault}. See `tksdl run --help` and `snakemake --help`.") from None
+        except Exception as error:  # about a profile
+            raise InputError(str(error)) from None
+    if flags.executor in (None, "local") and not (flags.cores or flags.jobs):
+        flags.cores = available_cpu_count()
+    flags.parser = parser
+    return flags
 
 
 def _with_packaged_profile(argument: str) -> str:
@@ -54,47 +92,34 @@ def _with_packaged_profile(argument: str) -> str:
     return f"{flag}{equals}{packaged}" if ours else argument
 
 
-def _existing(configfile: str) -> str:
+def _existing(configfile: str) -> Path:
     """The user's file, or else the ready config of that name."""
     ready = snakefile().parent / "config" / f"{Path(configfile).stem}.yaml"
     is_ready_name = configfile in (ready.stem, f"config/{ready.name}")
-    found = Path(configfile) if Path(configfile).is_file() or not is_ready_name else ready
+    found = user_path(configfile) if Path(configfile).is_file() or not is_ready_name else ready
     if not found.is_file():
         raise InputError(f"{configfile} is not a file. Check the path given to --configfile.")
-    return str(found)
+    return found
 
 
 def _anchored(data: str) -> str:
     """A path that means the same after Snakemake's --directory."""
-    return data if data.lower() == "orl" else str(user_path(data).absolute())
+    return ORL if is_packaged_orl(data) else str(user_path(data).absolute())
 
 
-def _set_config(arguments: list[str], entry: str) -> None:
-    """Join the user's own --config, since a second one would replace it."""
-    for place, word in reversed(list(enumerate(arguments))):
-        flag, _, value = word.partition("=")
-        if flag in ("--config", "-C"):
-            arguments[place : place + 1] = [flag, entry, *filter(None, [value])]
-            return
-    arguments += ["--config", entry]
-
-
-def _show(folder: Path, table: str) -> None:
-    """Print the table and the outputs' paths, leaving out what an earlier config made."""
-    since = (folder / "run.json").stat().st_mtime_ns
-
-    def current(pattern: str) -> list[Path]:
-        return [path for path in folder.glob(pattern) if path.stat().st_mtime_ns >= since]
-
-    for summary in current(f"tables/{table}.txt") or current("tables/klda.md"):
-        print(f"\n{summary.read_text(encoding='utf-8')}")
-    places = {
-        "Tables": {path.parent for path in current("tables/*")},
-        "Figures": {path.parent for path in current("figures/*/*")},
-        "Data": {path.parent for path in current("data/*")},
-        "Export": {path.parent for path in current("export/*")},
-        "Report": set(current("report.html")),
-    }
-    for heading, paths in places.items():
-        if paths:
-            print(f"{heading + ':':9}{', '.join(map(str, sorted(paths)))}")
+def _with_data(given: Given, paths: list[str], reading: dict[str, Any]) -> Given:
+    """`--data` replaces `datasets`, or the path of each where all have one path."""
+    if not paths and not reading:
+        return given
+    listed = given.get("datasets") or [ORL]
+    entries = [
+        {key.lower(): value for key, value in entry.items()}
+        if isinstance(entry, dict)
+        else {"path": entry}
+        for entry in (listed if isinstance(listed, list) else [listed])
+    ]
+    if len(paths) == len({str(entry.get("path")) for entry in entries}) == 1:
+        entries = [entry | {"path": paths[0]} for entry in entries]
+    elif paths:
+        entries = [{"path": path} for path in paths]
+    return given | {"datasets": [entry | reading for entry in entries]}

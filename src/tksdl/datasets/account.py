@@ -9,13 +9,19 @@ _MOST_SIZES = 5
 
 
 def headline(account: dict[str, Any]) -> str:
-    count, height, width = account["shape"]
-    people = counted(len(account["people"]), "person", "people")
-    framing = "cropped to the face from photos" if account["cropped"] else "not cropped"
-    left_out = (
-        f"; {counted(len(account['left_out']), 'file')} left out" if account["left_out"] else ""
-    )
-    return f"{counted(count, 'image')} of {people}, {framing}, at {height} x {width}{left_out}."
+    count, shape = account["shape"][0], " x ".join(map(str, account["shape"][1:]))
+    if account["level"] == "images":
+        people = counted(len(account["people"]), "person", "people")
+        framing = "cropped to the face from photos" if account["cropped"] else "not cropped"
+        found = f"{counted(count, 'image')} of {people}, {framing}, at {shape}"
+    else:
+        classes = counted(len(account["people"]), "class", "classes")
+        found = f"{counted(count, 'sample')} of {classes}, as {account['level']} of size {shape}"
+    if account["left_out"]:
+        found += f"; {counted(len(account['left_out']), 'file')} left out"
+    if account["flaws"]:
+        found += f"; {len(account['flaws']):,} are copies or show no one face, and never train"
+    return f"{found}. {account['basis']}".rstrip()
 
 
 def left_out_lines(account: dict[str, Any]) -> list[str]:
@@ -26,13 +32,22 @@ def in_words(name: str, account: dict[str, Any]) -> str:
     sizes = Counter(account["sizes"]).most_common()
     shown = [f"{size} ({count:,})" for size, count in sizes[:_MOST_SIZES]]
     shown += [f"{len(sizes) - _MOST_SIZES:,} others"] if len(sizes) > _MOST_SIZES else []
-    lines = [f"{name}: {headline(account)}", f"Sizes found, as height x width: {', '.join(shown)}"]
+    lines = [f"{name}: {headline(account)}"]
+    if sizes:
+        lines.append(f"Sizes found, as height x width: {', '.join(shown)}")
+    if len(account["columns"]) > 1:
+        columns = (f"{name} ({count:,})" for name, count in account["columns"].items())
+        lines.append(f"Columns, and how many values each has: {', '.join(columns)}")
     if training := account["fixed_training"]:
         lines.append(
             f"Fixed split: {training:,} to train, {account['shape'][0] - training:,} to test"
         )
-    lines += [f"SHA-256 of the pixels: {account['sha256']}", "", "Images a person:"]
+    values, each = ("pixels", "Images a person") if sizes else ("values", "Samples a class")
+    lines += [f"SHA-256 of the {values}: {account['sha256']}", "", f"{each}:"]
     lines += [f"{count:6}  {person}" for person, count in account["people"].items()]
     if account["left_out"]:
         lines += ["", "Left out:", *(f"  {line}" for line in left_out_lines(account))]
+    if account["flaws"]:
+        lines += ["", "Tested, but never trained on:"]
+        lines += [f"  {name}: {flaw}" for name, flaw in account["flaws"].items()]
     return "\n".join(lines)

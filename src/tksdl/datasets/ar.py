@@ -7,15 +7,27 @@ import numpy as np
 
 from tksdl.arrays import Array
 from tksdl.datasets.entries import Entry, File, LeftOut
+from tksdl.patterns import Fields
 
-NAME = re.compile(r"(?P<person>[mw]-\d{3})-(?P<shot>\d\d?)(\.\w+)*", re.IGNORECASE)
+NAME = r"(?P<person>[mw]-\d{3})-(?P<shot>0?[1-9]|1\d|2[0-6])"
 _RAW_SHAPE = (3, 576, 768)
-_UNOCCLUDED = {*range(1, 8), *range(14, 21)}
+_UNOCCLUDED = ["neutral", "smile", "anger", "scream", "left_light", "right_light", "both_lights"]
+_SESSION = [*_UNOCCLUDED, *["sunglasses"] * 3, *["scarf"] * 3]  # Each occlusion has three lights.
 _PEOPLE_OF_EACH_SEX = 50
 
 
+def columns(fields: Fields) -> Fields:
+    session, place = divmod(int(fields["shot"]) - 1, len(_SESSION))
+    return {
+        "person": fields["person"].upper(),
+        "shot": str(int(fields["shot"])),
+        "session": str(session + 1),
+        "condition": _SESSION[place],
+    }
+
+
 def is_raw(file: File) -> bool:
-    return file.path.suffix.lower() == ".raw" and bool(NAME.fullmatch(file.path.name))
+    return bool(re.fullmatch(rf"{NAME}\.raw", file.path.name, re.IGNORECASE))
 
 
 def raw_pixels(content: bytes) -> Array:
@@ -27,14 +39,15 @@ def raw_pixels(content: bytes) -> Array:
 
 def subset(entries: list[Entry], left_out: LeftOut) -> list[Entry]:
     """The 14 unoccluded shots of the first 50 men and 50 women who have them all."""
-
-    def occluded(entry: Entry) -> str | None:
-        match = NAME.fullmatch(entry.name.rpartition("/")[2])
-        return None if match and int(match["shot"]) in _UNOCCLUDED else "not an unoccluded AR shot"
-
-    entries = left_out.sift(entries, occluded)
-    counts = Counter(entry.label for entry in entries)
-    complete = sorted(person for person, count in counts.items() if count >= len(_UNOCCLUDED))
+    entries = left_out.sift(
+        entries,
+        lambda e: (
+            None if e.columns.get("condition") in _UNOCCLUDED else "not an unoccluded AR shot"
+        ),
+    )
+    shots = {(entry.label, entry.columns.get("shot")) for entry in entries}
+    counts = Counter(person for person, _ in shots)
+    complete = sorted(person for person, count in counts.items() if count == 2 * len(_UNOCCLUDED))
     chosen = {
         person
         for sex in "MW"

@@ -1,15 +1,14 @@
 """An image that has been found, but not yet decoded."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+from typing import Any, NamedTuple, Self
 
 from tksdl.arrays import Array
+from tksdl.datasets.columns import BOX, EYES, TRAIN
 
 Quad = tuple[float, float, float, float]
-TRAINING_WORDS = dict.fromkeys(("train", "training", "gallery"), True) | dict.fromkeys(
-    ("test", "testing", "probe", "probes", "val", "valid", "validation"), False
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,23 +26,52 @@ class File:
         return path.with_suffix("") if path.suffix.lower() in (".bz2", ".gz") else path
 
 
+class Picture(NamedTuple):
+    """Values as they were stored, grey or colour, and which is white if the source says so."""
+
+    values: Array
+    white: float | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     name: str
-    source: File | Array
-    label: str = ""
-    age: float | None = None
-    in_training: bool | None = None
-    eyes: Quad | None = None  # x, y, x, y
-    box: Quad | None = None  # left, top, width, height
+    source: File | Picture
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+    def with_columns(self, columns: Mapping[str, str]) -> Self:
+        return replace(self, columns={**self.columns, **columns})
+
+    @property
+    def label(self) -> str:
+        return self.columns.get("person", "")
+
+    @property
+    def in_training(self) -> bool | None:
+        return self.columns["split"] == TRAIN if "split" in self.columns else None
+
+    @property
+    def eyes(self) -> Quad | None:
+        return self._quad(EYES)
+
+    @property
+    def box(self) -> Quad | None:
+        return self._quad(BOX)
+
+    @property
+    def file_name(self) -> str:
+        return self.name.rpartition("/")[2]
 
     @property
     def place(self) -> str:
         return self.source.place if isinstance(self.source, File) else self.name
 
-    @property
-    def offset(self) -> int:
-        return self.source.offset if isinstance(self.source, File) else 0
+    def _quad(self, names: list[str]) -> Any:
+        return tuple(float(self.columns[n]) for n in names) if self.columns.get(names[0]) else None
+
+
+def in_stored_order(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: getattr(entry.source, "offset", 0))
 
 
 class LeftOut(dict[str, str]):

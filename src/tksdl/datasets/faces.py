@@ -5,35 +5,80 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from tksdl.arrays import Array
+from tksdl.datasets.columns import TRAIN
+from tksdl.errors import InputError
+from tksdl.settings.model import Level
 
 
 @dataclass(frozen=True, eq=False)
 class Faces:
-    """Grey `images` (n, h, w) in 0-255, each with its person in `labels` and its file in `names`.
+    """Samples, each with its person in `labels` and its file in `names`.
+
+    The samples are grey `images` (n, h, w) in 0-255: bytes, or float32 where rounding would lose
+    detail. From an `.npz` they may be `matrices` or `features` instead, as `level` says.
 
     Attributes
     ----------
+    columns : text, one an image, for `person` and each field of a template, sheet or known set.
     left_out : the reason for each file that is not among them.
+    flaws : likewise for each that would be left out, but stays because a pair needs it.
     cropped, kept_whole : whether the images were cut from photos; whether that was forbidden.
+    whites : the value that was taken for white, for each stored depth such as "uint16".
     sizes : how many images had each "height x width" before they were brought to one.
-    ages : in years, NaN where unknown; or None.
-    in_training : the side of a fixed split that each image is on; or None.
+    basis : which part of a known set this is, in words.
     """
 
-    images: Array
+    samples: Array
     labels: Array
     names: Array
+    columns: dict[str, Array] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
+    flaws: dict[str, str] = field(default_factory=dict)
     cropped: bool = False
     kept_whole: bool = False
+    whites: dict[str, float] = field(default_factory=dict)
     sizes: dict[str, int] = field(default_factory=dict)
-    ages: Array | None = None
-    in_training: Array | None = None
+    basis: str = ""
+    level: Level = "images"
+
+    @property
+    def images(self) -> Array:
+        return self._samples_as("images")
+
+    @property
+    def matrices(self) -> Array:
+        return self._samples_as("matrices")
+
+    @property
+    def features(self) -> Array:
+        return self._samples_as("features")
+
+    def _samples_as(self, level: Level) -> Array:
+        if level != self.level:
+            raise InputError(
+                f"The data set holds {self.level}, but this takes {level}. "
+                "Give it those, or compare methods on the data with `tksdl run --data`."
+            )
+        return self.samples
+
+    @property
+    def ages(self) -> Array | None:
+        """In years, NaN where unknown; or None."""
+        ages = self.columns.get("age", ())
+        return np.array([float(age or "nan") for age in ages]) if any(ages) else None
+
+    @property
+    def in_training(self) -> Array | None:
+        """The side of a fixed split that each image is on; or None."""
+        sides = np.asarray(self.columns.get("split", TRAIN)) == TRAIN
+        return None if sides.all() else sides
 
     def __repr__(self) -> str:
-        count, height, width = self.images.shape
-        return f"<Faces: {count} images of {len(set(self.labels))} people, {height} x {width}>"
+        count, shape = len(self.samples), " x ".join(map(str, self.samples.shape[1:]))
+        return f"<Faces: {count} {self.level} of {len(set(self.labels))} people, {shape}>"
 
     def training_side(self) -> "Faces":
         """All the images, or those that a fixed split trains on."""
@@ -41,25 +86,28 @@ class Faces:
             return self
         return replace(
             self,
-            images=self.images[rows],
+            samples=self.samples[rows],
             labels=self.labels[rows],
             names=self.names[rows],
-            ages=None,
-            in_training=None,
+            columns={name: column[rows] for name, column in self.columns.items()},
         )
 
     def digest(self) -> str:
-        """The SHA-256 of the pixels."""
-        return hashlib.sha256(self.images.tobytes()).hexdigest()
+        """The SHA-256 of the samples' values."""
+        return hashlib.sha256(self.samples.tobytes()).hexdigest()
 
     def account(self) -> dict[str, Any]:
         """What was found and what was left out, as plain data."""
         return {
-            "shape": list(self.images.shape),
+            "level": self.level,
+            "shape": list(self.samples.shape),
             "sizes": self.sizes,
             "cropped": self.cropped,
             "fixed_training": None if self.in_training is None else int(self.in_training.sum()),
             "people": dict(Counter(self.labels.tolist())),
+            "columns": {name: len(set(column)) for name, column in self.columns.items()},
+            "basis": self.basis,
             "left_out": self.left_out,
+            "flaws": self.flaws,
             "sha256": self.digest(),
         }

@@ -9,6 +9,8 @@ from tksdl.datasets.entries import File
 from tksdl.errors import InputError
 from tksdl.text import natural_order
 
+_MARKS = (".written-by-tksdl", "cache/images")  # of a results folder
+
 
 def clean_name(name: str) -> str:
     """Valid text, with accents composed: macOS stores `ë` as two characters."""
@@ -49,7 +51,7 @@ def walk(root: Path) -> list[Path]:
 
 def _is_our_output(folder: Path) -> bool:
     """A run that starts inside the data's folder must not take its own figures for faces."""
-    return folder.name == ".snakemake" or (folder / "cache/images").is_dir()
+    return folder.name == ".snakemake" or any((folder / mark).exists() for mark in _MARKS)
 
 
 def _read(path: Path, count: int) -> bytes:

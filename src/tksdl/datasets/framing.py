@@ -1,22 +1,19 @@
 """Pictures of any size, with or without surroundings → faces of one working size."""
 
-import hashlib
 import math
-import warnings
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from tksdl.arrays import Array
-from tksdl.datasets.decoding import UnreadableError, decode
-from tksdl.datasets.entries import Entry, File, Quad
+from tksdl.datasets.decoding import UnreadableError
+from tksdl.datasets.entries import Entry, Quad
+from tksdl.datasets.likeness import thumbnail
+from tksdl.datasets.pictures import Reader
 from tksdl.errors import InputError
-from tksdl.features.images import as_bytes, as_grey
-from tksdl.hardware.threads import for_each
+from tksdl.features.images import Whites, as_bytes
 from tksdl.limits import MAX_WORKING_PIXELS
 
 Shape = tuple[int, int]
@@ -34,47 +31,58 @@ class Framing(NamedTuple):
 
     crop: bool | None
     shape: Shape | None
+    whites: Whites | None = None
 
 
 class NoFaceError(Exception):
     """The message says why a photo gives no crop."""
 
 
-@dataclass
-class Framed:
-    """The images that could be framed, by entry, and what is wrong with the other entries."""
+class Framer:
+    """Decodes, crops and resizes, and keeps what is wrong with the entries that give no face.
 
-    framing: Framing
-    images: dict[Entry, Array] = field(default_factory=dict)
-    sizes: dict[Entry, Shape] = field(default_factory=dict)  # as found
-    digests: dict[Entry, bytes] = field(default_factory=dict)  # likewise
-    damaged: dict[Entry, str] = field(default_factory=dict)
-    faceless: dict[Entry, str] = field(default_factory=dict)
+    If it may `decide`, the first entries settle whether to crop. If `every_photo` must give a
+    face, one in which none is found gives its middle.
+    """
 
+    def __init__(self, framing: Framing, *, decide: bool = True, every_photo: bool = False) -> None:
+        self.every_photo = every_photo
+        self.crop, self.shape, self.decide = framing.crop, framing.shape, decide
+        self.reader = Reader(framing.whites)
+        self.damaged = self.reader.damaged
+        self.faceless: dict[Entry, str] = {}
+        self.faces: dict[Entry, Array] = {}
+        self.sizes: dict[Entry, Shape] = {}  # of the whole pictures
+        self.thumbnails: dict[Entry, Array] = {}  # likewise
 
-def frame(entries: Sequence[Entry], framing: Framing, *, decide: bool = True) -> Framed:
-    """Decode, crop and resize. Only one picture a thread is ever held at full size."""
-    with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-        crop = _are_photos(entries) if decide and framing.crop is None else framing.crop
-        shape = framing.shape or (_USUAL_SHAPE if crop else None)
-        framed = Framed(Framing(crop, shape))
+    def read(self, entries: Sequence[Entry]) -> None:
+        if self.decide and self.crop is None:
+            self.crop = _are_photos(entries)
+        self.shape = self.shape or (_USUAL_SHAPE if self.crop else None)
 
-        def read(entry: Entry) -> None:
+        def frame(entry: Entry, picture: Array) -> None:
+            self.sizes[entry], self.thumbnails[entry] = picture.shape, thumbnail(picture)
             try:
-                picture = _picture(entry)
-                framed.sizes[entry] = picture.shape
-                framed.digests[entry] = hashlib.sha256(picture.tobytes()).digest()
-                framed.images[entry] = _face(picture, entry, crop, shape or _USUAL_SHAPE)
-            except UnreadableError as fault:
-                framed.damaged[entry] = str(fault)
+                self.faces[entry] = _face(picture, entry, self.crop, self.shape or _USUAL_SHAPE)
             except NoFaceError as fault:
-                framed.faceless[entry] = str(fault)
+                self.faceless[entry] = str(fault)
+                if self.every_photo:
+                    self.faces[entry] = _middle(picture, self.shape or _USUAL_SHAPE)
 
-        for_each(read, sorted(entries, key=lambda entry: entry.offset), "Reading")
-    shape = shape or working_shape([framed.sizes[entry] for entry in framed.images])
-    framed.images = {e: _resized(framed.images[e], shape) for e in entries if e in framed.images}
-    framed.framing = Framing(crop, shape)
-    return framed
+        self.reader.each([e for e in entries if e not in self.sizes], frame, "Reading")
+
+    def stack(self, entries: Sequence[Entry]) -> tuple[Array, Framing]:
+        """These entries' faces (n, h, w), and how to frame others alike."""
+        shape = self.shape or working_shape([self.sizes[entry] for entry in entries])
+        faces = np.stack([_resized(self.faces[entry], shape) for entry in entries])
+        return faces, Framing(self.crop, shape, self.reader.whites)
+
+
+def refusal(faults: list[str], images: int) -> InputError:
+    """Every fault at once; but where all of many images fail, the first stands for them."""
+    if len(faults) == images > 3:
+        return InputError(f"None of the {images:,} images can be used. {faults[0]}")
+    return InputError("\n".join(faults))
 
 
 def working_shape(sizes: list[Shape]) -> Shape:
@@ -85,27 +93,17 @@ def working_shape(sizes: list[Shape]) -> Shape:
     )
 
 
-def _picture(entry: Entry) -> Array:
-    if isinstance(entry.source, File):
-        return decode(entry.source)
-    try:
-        return as_grey(entry.source)
-    except InputError as fault:
-        raise UnreadableError(f"cannot be used: {fault}") from None
-
-
 def _are_photos(entries: Sequence[Entry]) -> bool:
     if any(entry.eyes or entry.box for entry in entries):
         return True
-    from tksdl.datasets.detection import are_photos  # scikit-image is slow to import.
+    from tksdl.faces.detection import are_photos  # scikit-image is slow to import.
 
-    def look(entry: Entry) -> None:
-        with suppress(UnreadableError):  # It is reported with all the others.
-            pictures[entry] = as_bytes(_shrunk(_picture(entry), 4 * MAX_WORKING_PIXELS))
+    def look(entry: Entry, picture: Array) -> None:
+        pictures[entry] = as_bytes(shrunk(picture, 4 * MAX_WORKING_PIXELS))
 
     pictures: dict[Entry, Array] = {}
     sample = [entries[i] for i in np.random.default_rng(0).permutation(len(entries))[:_SAMPLE]]
-    for_each(look, sorted(sample, key=lambda entry: entry.offset))
+    Reader(whites={}).each(sample, look)  # Damage is reported with all the others.
     roomy = [
         entry
         for entry in sample
@@ -120,12 +118,12 @@ def _face(picture: Array, entry: Entry, crop: bool | None, shape: Shape) -> Arra
     if entry.box:
         return _resized(_by_box(picture, entry.box), shape)
     if crop is None and picture.shape != shape and min(picture.shape) >= _SMALLEST_PHOTO:
-        from tksdl.datasets.detection import is_plainly_a_photo
+        from tksdl.faces.detection import is_plainly_a_photo
 
         crop = is_plainly_a_photo(as_bytes(picture))
     if not crop:
-        return _shrunk(picture, MAX_WORKING_PIXELS)
-    from tksdl.datasets.detection import crop_face, find_faces, has_rival
+        return shrunk(picture, MAX_WORKING_PIXELS)
+    from tksdl.faces.detection import crop_face, find_faces, has_rival
 
     faces = find_faces(picture := as_bytes(picture))
     if not faces or has_rival(faces):
@@ -133,8 +131,17 @@ def _face(picture: Array, entry: Entry, crop: bool | None, shape: Shape) -> Arra
     return crop_face(picture, faces[0], shape)
 
 
+def _middle(picture: Array, shape: Shape) -> Array:
+    from tksdl.faces.detection import Face, crop_face
+
+    height, width = picture.shape
+    return crop_face(
+        as_bytes(picture), Face(width / 2, height / 2, min(height, width) / 2, 0), shape
+    )
+
+
 def _by_eyes(picture: Array, eyes: Quad, shape: Shape) -> Array:
-    from tksdl.datasets.detection import Face, crop_face
+    from tksdl.faces.detection import Face, crop_face
 
     points = np.reshape(eyes, (2, 2))
     left, right = points[points[:, 0].argsort()]  # Sources disagree on which eye is the left one.
@@ -159,13 +166,11 @@ def _with_area(shape: Shape | Array, area: float) -> Shape:
     return height, width
 
 
-def _shrunk(picture: Array, most_pixels: int) -> Array:
+def shrunk(picture: Array, most_pixels: int) -> Array:
     return _resized(picture, _with_area(picture.shape, min(picture.size, most_pixels)))
 
 
 def _resized(picture: Array, shape: Shape) -> Array:
     if picture.shape == shape:
         return picture
-    return np.asarray(
-        Image.fromarray(as_bytes(picture)).resize(shape[::-1], Image.Resampling.LANCZOS)
-    )
+    return np.asarray(Image.fromarray(picture).resize(shape[::-1], Image.Resampling.LANCZOS))

@@ -7,20 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from tksdl.datasets.copies import without_reduced, without_repeats
-from tksdl.datasets.entries import Entry, LeftOut
+from tksdl.arrays import Array
+from tksdl.datasets import feret
+from tksdl.datasets.copies import find_copies, find_equal
+from tksdl.datasets.entries import Entry, LeftOut, Picture
 from tksdl.datasets.faces import Faces
-from tksdl.datasets.framing import Framed, Framing, frame
-from tksdl.datasets.sources import find_entries
+from tksdl.datasets.framing import Framer, Framing, refusal
+from tksdl.datasets.selection import chosen
+from tksdl.datasets.sources import find_entries, level_of
 from tksdl.errors import InputError
-from tksdl.features.images import as_bytes
 from tksdl.limits import check_training_size
 from tksdl.settings.datasets import ORL, Dataset
-from tksdl.text import counted, natural_order
+from tksdl.settings.model import Level
+from tksdl.text import counted, natural_list, natural_order
+
+_A_FEW = 24
 
 
 def load_dataset(path: str | PathLike[str], **options: Any) -> Faces:
-    """Read `"orl"`, a folder, a zip or tar, a MATLAB file, or a CSV or TSV sheet.
+    """Read `"orl"`, a folder, a zip or tar, a MATLAB or `.npz` file, or a CSV, TSV or Excel sheet.
 
     `options` are the data set keys of a config, such as `pattern`, `crop`, `size` and `exclude`.
     docs/your-data.md describes the layouts.
@@ -34,36 +39,61 @@ def load_dataset(path: str | PathLike[str], **options: Any) -> Faces:
 def read(dataset: Dataset, *, gallery: bool = False) -> Faces:
     """A `gallery` is for training alone, so it leaves out the test side of a fixed split."""
     left_out = LeftOut()
+    framer = Framer(Framing(dataset.crop, dataset.size), every_photo=bool(dataset.pairs))
     with ExitStack() as stack:
-        entries = without_reduced(find_entries(dataset, left_out, stack), left_out)
+        pool = find_entries(dataset, left_out, stack)
+        if (level := level_of(dataset)) != "images":
+            return _as_given(chosen(pool, dataset, left_out), level, left_out, dataset)
         if gallery:
-            entries = left_out.sift(
-                entries, lambda e: "a test image" if e.in_training is False else None
-            )
-            check_training_size(len(entries))
-        _check_people(entries, dataset, left_out)
-        framed = frame(entries, Framing(dataset.crop, dataset.size))
-    if framed.damaged:
-        lines = (
-            f"{entry.place} {framed.damaged[entry]}. Replace the file, or list it under `exclude`."
-            for entry in entries
-            if entry in framed.damaged
-        )
-        raise InputError("\n".join(lines))
-    left_out.sift(entries, framed.faceless.get)
-    entries = without_repeats(framed, left_out)
-    _check_people(entries, dataset, left_out)
-    whole = dataset.crop is False and dataset.path != ORL
-    return _assemble(entries, framed, left_out, whole)
+            pool = left_out.sift(pool, lambda e: "a test image" if e.in_training is False else None)
+        while True:
+            entries = chosen(pool, dataset, unchosen := LeftOut())
+            if gallery:
+                check_training_size(len(entries))
+            _check_people(entries, dataset, left_out | unchosen, gallery)
+            unusable = _unusable(entries, framer)
+            if dataset.pairs:  # Every pair counts, so such images are only kept from training.
+                return _assemble(entries, framer, left_out | unchosen, dataset, unusable)
+            pool = left_out.sift(pool, unusable.get)
+            # FERET has photos to spare, so the next best takes the place of one that is lost.
+            if not unusable or dataset.subset != "feret":
+                break
+    left_out |= unchosen
+    entries = [entry for entry in entries if entry not in unusable]
+    _check_people(entries, dataset, left_out, gallery)
+    return _assemble(entries, framer, left_out, dataset)
 
 
-def _check_people(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> None:
+def first_face(dataset: Dataset) -> Array:
+    """One image, framed as a few others suggest, without reading them all."""
+    framer = Framer(Framing(dataset.crop, dataset.size))
+    with ExitStack() as stack:
+        entries = chosen(find_entries(dataset, LeftOut(), stack), dataset, LeftOut())
+        framer.read(few := entries[:: len(entries) // _A_FEW + 1])
+    usable = [entry for entry in few if entry in framer.faces]
+    return (framer.stack(usable)[0] if usable else read(dataset).images)[0]
+
+
+def _unusable(entries: list[Entry], framer: Framer) -> dict[Entry, str]:
+    framer.read(entries)
+    if damaged := [entry for entry in entries if entry in framer.damaged]:
+        remedy = "Replace the file, or list it under `exclude`."
+        lines = [f"{entry.place} {framer.damaged[entry]}. {remedy}" for entry in damaged]
+        raise refusal(lines, len(entries))
+    faceless = {entry: framer.faceless[entry] for entry in entries if entry in framer.faceless}
+    return faceless | find_copies([entry for entry in entries if entry not in faceless], framer)
+
+
+def _check_people(
+    entries: list[Entry], dataset: Dataset, left_out: dict[str, str], gallery: bool
+) -> None:
     if not dataset.anonymous and (nameless := next((e for e in entries if not e.label), None)):
         raise InputError(
-            f"{nameless.place} has no person. Give `pattern` a group for one, or set `anonymous`."
+            f"{nameless.place} has no person. Put {{person}} in `pattern`, or set `anonymous`."
         )
     people = {entry.label or entry.name for entry in entries}
-    if len(people) < 2:
+    named = dataset.pattern or dataset.person
+    if len(people) < (1 if named and not gallery else 2):
         found = f"only one person, `{min(people)}`" if people else "no usable images"
         reasons = Counter(left_out.values()).most_common(2)
         why = "".join(f" {counted(count, 'file')} left out: {reason}." for reason, count in reasons)
@@ -78,23 +108,52 @@ def _check_people(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> 
                 f"{dataset.path} has both `{first}` and `{person}`. Use one spelling a person."
             )
     trained = {entry.label or entry.name for entry in entries if entry.in_training is not False}
-    if strangers := sorted(people - trained):
+    if not dataset.protocol and (strangers := people - trained):
         raise InputError(
-            f"{dataset.path} tests people that it does not train on: {', '.join(strangers[:5])}. "
-            "Mark one of each person's images `train`, or remove them."
+            f"{dataset.path} tests people that it does not train on: {natural_list(strangers)}. "
+            "Mark one of each person's images `train`, or remove them. If they are strangers, set "
+            "`protocol: {train: {split: train}}`."
         )
 
 
-def _assemble(entries: list[Entry], framed: Framed, left_out: LeftOut, whole: bool) -> Faces:
-    ages, sides = [entry.age for entry in entries], [entry.in_training for entry in entries]
+def _as_given(entries: list[Entry], level: Level, left_out: LeftOut, dataset: Dataset) -> Faces:
+    """Matrices or features. They need no framing, and only equal ones count as copies."""
+    values = {e: e.source.values for e in entries if isinstance(e.source, Picture)}
+    copies = find_equal(values)
+    flaws = {entry.name: flaw for entry, flaw in copies.items() if dataset.pairs}
+    entries = entries if dataset.pairs else left_out.sift(entries, copies.get)
+    _check_people(entries, dataset, left_out, gallery=False)
+    samples = np.array([values[entry] for entry in entries])
+    return Faces(samples, **_listing(entries, left_out), flaws=flaws, level=level)
+
+
+def _assemble(
+    entries: list[Entry],
+    framer: Framer,
+    left_out: dict[str, str],
+    dataset: Dataset,
+    flaws: dict[Entry, str] | None = None,
+) -> Faces:
+    images, framing = framer.stack(entries)
     return Faces(
-        images=np.stack([as_bytes(framed.images[entry]) for entry in entries]),
-        labels=np.array([entry.label or entry.name for entry in entries]),
-        names=np.array([entry.name for entry in entries]),
-        left_out={name: left_out[name] for name in sorted(left_out, key=natural_order)},
-        cropped=bool(framed.framing.crop),
-        kept_whole=whole,
-        sizes=dict(Counter("{} x {}".format(*framed.sizes[entry]) for entry in entries)),
-        ages=None if set(ages) == {None} else np.array(ages, dtype=float),
-        in_training=np.array(sides) if False in sides else None,
+        images,
+        **_listing(entries, left_out),
+        cropped=bool(framing.crop),
+        kept_whole=dataset.crop is False and dataset.path != ORL,
+        whites=dict(framing.whites or {}),
+        sizes=dict(Counter("{} x {}".format(*framer.sizes[entry]) for entry in entries)),
+        flaws={entry.name: flaw for entry, flaw in (flaws or {}).items()},
+        basis=feret.basis(entries) if feret.is_feret(entries) else "",
     )
+
+
+def _listing(entries: list[Entry], left_out: dict[str, str]) -> dict[str, Any]:
+    labels = np.array([entry.label or entry.name for entry in entries])
+    names = dict.fromkeys(name for entry in entries for name in entry.columns)
+    columns = {name: np.array([e.columns.get(name, "") for e in entries]) for name in names}
+    return {
+        "labels": labels,
+        "names": np.array([entry.name for entry in entries]),
+        "columns": columns | {"person": labels},
+        "left_out": {name: left_out[name] for name in sorted(left_out, key=natural_order)},
+    }

@@ -1,102 +1,130 @@
-"""A CSV or TSV sheet of paths and labels, as people and spreadsheets save it."""
+"""A CSV, TSV or Excel sheet of paths and labels, as people and spreadsheets save it."""
 
 import csv
 import io
 import json
 import re
 import unicodedata
+import warnings
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-from tksdl.datasets.columns import BOX, EYES, Headings, accepted_headings, count_known, find_columns
-from tksdl.datasets.entries import TRAINING_WORDS, Entry
+from tksdl.datasets.columns import cell, checked
+from tksdl.datasets.entries import Entry
 from tksdl.datasets.files import disk_file
+from tksdl.datasets.headings import Table, count_known
+from tksdl.datasets.questions import choices_error
 from tksdl.errors import InputError
-from tksdl.text import user_path
+from tksdl.settings.datasets import Dataset
+from tksdl.text import counted, user_path
 
-_UNKNOWN = {"", "na", "n/a", "nan", "null", "none", "-"}  # in a column of numbers
+Lines = list[tuple[int, list[str]]]  # the rows that are not empty, with their numbers
+_MOST_TITLE_ROWS = 30
 
 
-def read_sheet(path: Path, columns: dict[Any, str], labelled: bool) -> list[Entry]:
-    """Paths are relative to the sheet. `columns` gives the sheet's own headings for ours."""
-    headings = accepted_headings(columns)
-    (_, header), *lines = _table(path, headings)
-    rows = [row + [""] * (len(header) - len(row)) for _, row in lines]
-    try:
-        places = find_columns(header, rows, headings, [*columns, *["label"] * labelled])
-    except ValueError as fault:
-        raise InputError(f"{path} {fault}") from None
+def read_sheet(dataset: Dataset, *, workbook: bool, labelled: bool) -> list[Entry]:
+    """Paths are relative to the sheet."""
+    path = dataset.location
+    (_, header), *lines = (_worksheet if workbook else _text_table)(dataset)
+    table = Table(str(path), header, [row + [""] * (len(header) - len(row)) for _, row in lines])
+    named = labelled and not dataset.anonymous and not dataset.person
+    places = table.find_columns(dataset.columns, named) if labelled else _paths_only(table, dataset)
     entries = []
-    for (line, _), row in zip(lines, rows, strict=True):
+    for (line, _), row in zip(lines, table.rows, strict=True):
         try:
             _check_row(row, len(header))
-            cells = {column: row[place] for column, place in places.items()}
-            entries.append(_entry(path.parent, cells, labelled))
+            entries.append(_entry(path.parent, table.names, row, places, named))
         except ValueError as fault:
             raise InputError(f"{path}, line {line}: {fault}.") from None
-    return entries
+    return [e.with_columns({"person": dataset.person}) if dataset.person else e for e in entries]
 
 
-def _table(path: Path, headings: Headings) -> list[tuple[int, list[str]]]:
-    """The rows that are not empty, with their line numbers, from the header on."""
-    content = path.read_bytes()
+def _paths_only(table: Table, dataset: Dataset) -> dict[str, list[int]]:
+    """Probes need no label, so a doubtful one is no obstacle."""
+    places = table.find_columns(dataset.columns | {"label": []}, labelled=False)
+    return {column: own for column, own in places.items() if column != "split"}
+
+
+def _lines(rows: Iterable[tuple[int, Iterable[str]]]) -> Lines:
+    lines = ((n, [unicodedata.normalize("NFC", text).strip() for text in row]) for n, row in rows)
+    return [(number, row) for number, row in lines if any(row)]
+
+
+def _from_header(tables: list[Lines], dataset: Dataset) -> Lines:
+    """The header is the row that has the most headings that we know."""
+    starts = [table[start:] for table in tables for start in range(len(table))[:_MOST_TITLE_ROWS]]
+    if not starts:
+        raise InputError(f"{dataset.location} is empty. Give it the columns `path` and `label`.")
+    return max(
+        starts, key=lambda t: (count_known(t[0][1], dataset.columns), sum(map(bool, t[0][1])))
+    )
+
+
+def _text_table(dataset: Dataset) -> Lines:
+    content, tables = dataset.location.read_bytes(), []
     try:
-        text = unicodedata.normalize("NFC", content.decode(json.detect_encoding(content)))
-        tables = [_rows(text, separator) for separator in ",;\t|"]
+        text = content.decode(json.detect_encoding(content))
+        for separator in ",;\t|":
+            rows = csv.reader(
+                io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
+            )
+            tables.append(_lines((rows.line_num, row) for row in rows))
     except (UnicodeDecodeError, csv.Error):
         raise InputError(
-            f"{path} is no folder, archive, MATLAB file or Unicode text. Save a sheet as CSV UTF-8."
+            f"{dataset.location} is no folder, archive, MATLAB file or Unicode text. "
+            "Save a sheet as .xlsx or CSV UTF-8."
         ) from None
-    starts = [table[start:] for table in tables for start in range(min(len(table), 30))]
-    if not starts:
-        raise InputError(f"{path} is empty. Give it the columns `path` and `label`.")
-    return max(starts, key=lambda table: (count_known(table[0][1], headings), len(table[0][1])))
+    return _from_header(tables, dataset)
 
 
-def _rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    return [(line, row) for line, row in rows if any(row)]
+def _worksheet(dataset: Dataset) -> Lines:
+    """The one that is named, or else the only one that has our columns."""
+    import pandas as pd  # It is slow to import.
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl lacks
+            book = pd.read_excel(dataset.location, None, header=None, dtype=str, na_filter=False)
+    except Exception as error:  # Broken XML can raise anything.
+        raise InputError(
+            f"{dataset.location} is no Excel workbook that can be read ({type(error).__name__}). "
+            "Save it as .xlsx or CSV UTF-8."
+        ) from None
+    tables = {}
+    for name, sheet in book.items():
+        cells = sheet.fillna("").map(lambda text: text.removesuffix(" 00:00:00"))
+        if lines := _lines(enumerate(cells.to_numpy().tolist(), start=1)):
+            tables[str(name)] = _from_header([lines], dataset)
+    if dataset.worksheet:
+        fitting = [name for name in tables if name.casefold() == dataset.worksheet.casefold()]
+    else:
+        known = {name: min(count_known(t[0][1], dataset.columns), 2) for name, t in tables.items()}
+        fitting = [name for name in tables if known[name] == max(known.values())]
+    if len(fitting) != 1 and tables:
+        raise choices_error(
+            f"{dataset.location} has these worksheets. Say which lists the images:",
+            [(f"--worksheet {name!r}", counted(len(tables[name]) - 1, "row")) for name in tables],
+        )
+    return _from_header([tables[name] for name in fitting], dataset)
 
 
 def _check_row(row: list[str], width: int) -> None:
-    if any(re.search(r"[\r\n].*\.\w+[,;\t|]", cell) for cell in row):
+    if any(re.search(r"[\r\n].*\.\w+[,;\t|]", text) for text in row):
         raise ValueError("a cell that ends here holds other rows. Close its quotes")
     if any(row[width:]):
         raise ValueError("it has more cells than the header. Quote a cell that holds a separator")
 
 
-def _entry(folder: Path, cells: dict[str, str], labelled: bool) -> Entry:
-    for column in ["path", *["label"] * labelled]:
-        if not cells[column]:
-            raise ValueError(f"the {column} is empty. Fill it in, or delete the row")
-    side = cells.get("split") if labelled else None
-    if side is not None and side.lower() not in TRAINING_WORDS:
-        raise ValueError(f"the split is `{side}`. Write `train` or `test`")
-    name = cells["path"].replace("\\", "/")
+def _entry(
+    folder: Path, names: list[str], row: list[str], places: dict[str, list[int]], named: bool
+) -> Entry:
+    ours = {column: " ".join(cell(row[p]) for p in own).strip() for column, own in places.items()}
+    for column in ["path", *["label"] * named]:
+        if not ours[column]:
+            found = f"missing (`{text}`)" if (text := row[places[column][0]]) else "empty"
+            raise ValueError(f"the {column} is {found}. Fill it in, or delete the row")
+    name = row[places["path"][0]].replace("\\", "/")
     file = disk_file(folder / user_path(name), name)
-    eyes, box = (_all_or_none(cells, group) for group in (EYES, BOX))
-    in_training = TRAINING_WORDS[side.lower()] if side else None
-    return Entry(
-        file.name, file, cells.get("label", ""), _number(cells, "age"), in_training, eyes, box
-    )
-
-
-def _all_or_none(cells: dict[str, str], columns: list[str]) -> Any:
-    numbers = tuple(_number(cells, column) for column in columns)
-    if 0 < numbers.count(None) < len(columns):
-        raise ValueError(f"{columns[numbers.index(None)]} is empty. Fill in all four, or none")
-    return None if None in numbers else numbers
-
-
-def _number(cells: dict[str, str], column: str) -> float | None:
-    text = cells.get(column, "")
-    if text.lower() in _UNKNOWN:
-        return None
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise ValueError(
-            f"{column} is `{text}`, which could mean two numbers. Write it without a comma"
-        )
-    if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text):
-        raise ValueError(f"{column} is `{text}`. Write a number")
-    return float(text.replace(",", "."))
+    ours["person"] = ours.pop("label", "")
+    theirs = {name: cell(text) for name, text in zip(names, row, strict=False) if name}
+    theirs.pop("split", None)
+    return Entry(file.name, file, theirs | checked(ours))

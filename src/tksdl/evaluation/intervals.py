@@ -32,4 +32,5 @@ def crr_interval(right: Floats, tests: Floats, seed: int) -> Interval:
     found = bootstrap(
         (everyone,), rates, n_resamples=_RESAMPLES, batch=1000, method="percentile", rng=seed
     )
-    return Interval(rates(everyone), *found.confidence_interval)
+    value, (low, high) = rates(everyone), found.confidence_interval
+    return Interval(value, np.minimum(low, value), np.maximum(high, value))

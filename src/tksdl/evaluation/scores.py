@@ -7,6 +7,7 @@ import numpy as np
 from tksdl.arrays import Array, Floats, Indices
 
 UNTESTED = -1  # in predictions and ranks, for an image that a split does not test
+_FEWEST_PEOPLE = 5
 
 
 def true_ranks(scores: Floats, truth: Indices) -> Indices:
@@ -31,11 +32,24 @@ class Outcome(NamedTuple):
         """The correct recognition rate in percent, averaged over each split's draws."""
         return 100 * (self.predicted == self.truth).sum(axis=(1, 2)) / self.tested.sum(axis=(1, 2))
 
+    def of(self, images: Array) -> "Outcome":
+        """For these images alone, in the splits that test any of them."""
+        splits = self.tested[:, :, images].any(axis=(1, 2))
+        return Outcome(self.truth[images], *(a[splits][:, :, images] for a in self[1:]))
+
     def by_person(self) -> tuple[Array, Array]:
-        """Right answers and tests of each person who was tested, over all splits."""
-        right = np.bincount(self.truth, (self.predicted == self.truth).mean(axis=1).sum(axis=0))
-        tests = np.bincount(self.truth, self.tested.mean(axis=1).sum(axis=0))
+        """Right answers and tests of each person who was tested, over all splits.
+
+        Too few people to resample, such as two classes of EEG, give each image's instead.
+        """
+        units = np.arange(len(self.truth)) if self.people < _FEWEST_PEOPLE else self.truth
+        right = np.bincount(units, (self.predicted == self.truth).mean(axis=1).sum(axis=0))
+        tests = np.bincount(units, self.tested.mean(axis=1).sum(axis=0))
         return right[tests > 0], tests[tests > 0]
+
+    @property
+    def people(self) -> int:
+        return len(set(self.truth[self.tested.any(axis=(0, 1))]))
 
     def cumulative_match(self, most: int) -> Floats:
         """The percentage of tests whose person is among the first 1, 2 .. `most` answers."""

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tksdl.arrays import Floats
+from tksdl.arrays import Array, Floats
 from tksdl.errors import check_positive
 from tksdl.features.covariance import region_covariances
 from tksdl.features.images import as_images
@@ -78,12 +78,11 @@ class GRCM(ImageTransformer):
         self.ridge = ridge
 
     def fit(self, X: Iterable[ArrayLike], y: ArrayLike | None = None) -> Self:
-        """Remember the images' size: descriptors of different sizes cannot be compared."""
+        """Remember the images' size too: descriptors of different sizes cannot be compared."""
         self.image_shape_ = as_images(X).shape[1:]
-        return self
+        return super().fit(X)
 
-    def transform(self, X: Iterable[ArrayLike]) -> Floats:
-        images = as_images(X, getattr(self, "image_shape_", None))
+    def describe(self, images: Array) -> Floats:
         filtering = Filtering(
             **{field.name: getattr(self, field.name) for field in fields(Filtering)}
         )

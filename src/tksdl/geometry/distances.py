@@ -10,7 +10,7 @@ from tksdl.arrays import Floats, even_slices
 from tksdl.errors import InputError
 from tksdl.geometry.fusion import fuse
 from tksdl.geometry.metrics import Metric, get_metric
-from tksdl.geometry.validation import as_sets, batch_size
+from tksdl.geometry.validation import as_sets, as_vectors, batch_size
 from tksdl.hardware.jit import compiled
 from tksdl.hardware.threads import for_each
 
@@ -29,7 +29,8 @@ def pairwise_distances(
     Parameters
     ----------
     X, Y : SPD matrices (n, d, d), or sets of them (n, parts, d, d). Y defaults to X.
-    metric : "airm" (Eq. 6), "lerm" (Eq. 7), "chol" (Eq. 8), "prmhd" (Eq. 9) or "frob".
+    metric : "airm" (Eq. 6), "lerm" (Eq. 7), "chol" (Eq. 8), "prmhd" (Eq. 9) or "frob". For
+        vectors (n, k): "euclidean", or "cosine", which is that between their directions.
     fusion : how a set's parts combine: "sum_minus_max" (Eq. 5) or "root_sum_square".
         None keeps them apart.
 
@@ -59,7 +60,7 @@ class Gallery:
 
     @classmethod
     def of(cls, references: ArrayLike, metric: str | Metric, name: str = "X") -> Self:
-        sets = as_sets(references, name)
+        sets = _checked(references, get_metric(metric), name)
         return cls(metric, sets.shape[1:], _embed(sets, get_metric(metric)))
 
     def within(self, fusion: str | None, n_views: int = 1) -> Floats:
@@ -68,7 +69,7 @@ class Gallery:
 
     def to(self, queries: ArrayLike, fusion: str | None, n_views: int = 1) -> Floats:
         """Distances (queries, references, views); or parts in place of views, with no `fusion`."""
-        sets = as_sets(queries)
+        sets = _checked(queries, get_metric(self.metric))
         if sets.shape[1:] != self.set_shape:
             raise InputError(
                 f"X has (parts, d, d) = {sets.shape[1:]}, but what it is compared with has "
@@ -100,17 +101,21 @@ class Gallery:
         return distances
 
 
+def _checked(samples: ArrayLike, metric: Metric, name: str = "X") -> Floats:
+    return (as_vectors if metric.of_vectors else as_sets)(samples, name)
+
+
 def _embed(sets: Floats, metric: Metric) -> Floats:
     """Sets (n, parts, d, d) → embeddings (parts, n, ...)."""
-    count, parts, size, _ = sets.shape
+    count, parts, *each = sets.shape
     shape = metric.embed(sets[0, :1]).shape[1:]
     embedded = np.empty((parts, count, *shape))
 
     def fill(rows: slice) -> None:
-        batch = metric.embed(sets[rows].reshape(-1, size, size))
+        batch = metric.embed(sets[rows].reshape(-1, *each))
         embedded[:, rows] = batch.reshape(-1, parts, *shape).swapaxes(0, 1)
 
-    for_each(fill, even_slices(count, batch_size(size) // parts), "Factoring")
+    for_each(fill, even_slices(count, batch_size(each[0]) // parts), "Factoring")
     return embedded
 
 

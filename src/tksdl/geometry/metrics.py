@@ -1,4 +1,4 @@
-"""The five metrics. Each embeds a matrix once, and then compares embeddings."""
+"""The metrics. Each embeds a matrix, or a vector, once, and then compares embeddings."""
 
 import math
 from collections.abc import Callable
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tksdl import plugins
-from tksdl.arrays import Floats
+from tksdl.arrays import Floats, unit_rows
 from tksdl.errors import check_choice
 from tksdl.geometry.airm import airm
 from tksdl.geometry.cholesky import cholesky
@@ -27,12 +27,13 @@ class Metric:
 
     `embed` maps matrices (n, d, d) to one array each. `compare(x, y, lower_only)` gives the
     distances between two blocks of at most `block` embeddings. With `lower_only`, x is y and only
-    the lower triangle is read.
+    the lower triangle is read. A metric `of_vectors` takes those (n, k) in place of matrices.
     """
 
     embed: Callable[[Floats], Floats]
     compare: Callable[[Floats, Floats, bool], Floats]
     block: int
+    of_vectors: bool = False
 
     @classmethod
     def from_embedding(cls, function: Callable[[Floats], ArrayLike]) -> Self:
@@ -82,6 +83,8 @@ METRICS = {
     "chol": Metric(_sigma_sets, euclidean, block=1024),
     "frob": Metric(_half_vectors, euclidean, block=1024),
     "prmhd": Metric(_sigma_sets, prmhd, block=256),
+    "euclidean": Metric(np.asarray, euclidean, block=1024, of_vectors=True),
+    "cosine": Metric(unit_rows, euclidean, block=1024, of_vectors=True),  # √(2 - 2 cos)
 }
 
 

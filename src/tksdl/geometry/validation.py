@@ -52,6 +52,16 @@ def as_sets(matrices: ArrayLike, name: str = "X") -> Floats:
     return flat.reshape(len(given), -1, size, size)
 
 
+def as_vectors(vectors: ArrayLike, name: str = "X") -> Floats:
+    """Check vectors (n, k), and return them as float64 sets of one part."""
+    array = np.asarray(vectors)
+    if array.ndim != 2 or array.dtype.kind not in "fiub" or array.size == 0:
+        raise InputError(f"{name} is {array.dtype} of shape {array.shape}. Pass vectors (n, k).")
+    if not (finite := np.isfinite(array).all(axis=1)).all():
+        raise InputError(f"{name}[{finite.argmin()}] holds NaN or infinity. Drop that sample.")
+    return np.require(array, np.float64, ["C", "W", "E"])[:, None]
+
+
 def batch_size(size: int) -> int:
     """So many matrices fill whole lanes, and stay in the CPU's cache between two passes."""
     return 8 * max(2**14 // size**2, 1)

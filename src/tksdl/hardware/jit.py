@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import numba
@@ -31,12 +32,23 @@ def _cache_folder(source_folder: Path) -> Path:
     return Path(numba.config.CACHE_DIR or user_cache_path("tksdl")) / key[:12]
 
 
+@cache
+def _is_writable(folder: Path) -> bool:
+    """Where it is not, as in a read-only container, each process compiles anew."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """An entry point from Python. It releases the GIL."""
     previous, folder = numba.config.CACHE_DIR, _cache_folder(Path(inspect.getfile(function)).parent)
     numba.config.CACHE_DIR = str(folder)  # numba reads it while decorating
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        return numba.njit(cache=_is_writable(folder), **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = previous
 

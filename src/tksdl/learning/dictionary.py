@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from tksdl.arrays import Floats
 from tksdl.errors import InputError, check_count, check_positive
 from tksdl.hardware.threads import serial_if_small
-from tksdl.learning.labels import one_hot
+from tksdl.learning.labels import as_labels, one_hot
 from tksdl.learning.spectrum import PositivePart, check_square, positive_part, rounding_noise
 
 _ATOMS_PER_CLASS = 3  # as in the paper's Table 1
@@ -79,7 +79,7 @@ class KernelSDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         return self
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Floats:
-        kernel, labels = validate_data(self, X, y, dtype=np.float64)
+        kernel, labels = validate_data(self, X, as_labels(y), dtype=np.float64)
         classes, targets = one_hot(labels)
         n_atoms = _ATOMS_PER_CLASS * len(classes) if self.n_atoms is None else self.n_atoms
         check_count("n_atoms", n_atoms)
@@ -103,9 +103,11 @@ class KernelSDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         return soft_threshold(codes, self.sparsity_)
 
     def transform(self, X: ArrayLike) -> Floats:
-        """a = S_λ(Qᵀk) (Eq. 25)."""
         check_is_fitted(self, "atoms_")
-        kernel = validate_data(self, X, dtype=np.float64, reset=False)
+        return self.code(validate_data(self, X, dtype=np.float64, reset=False))
+
+    def code(self, kernel: Floats) -> Floats:
+        """a = S_λ(Qᵀk) (Eq. 25)."""
         return soft_threshold(kernel @ self.atoms_, self.sparsity_)
 
     @property

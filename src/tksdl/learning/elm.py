@@ -8,16 +8,10 @@ from scipy.linalg import cho_factor, cho_solve
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from tksdl.arrays import Floats
+from tksdl.arrays import Floats, unit_rows
 from tksdl.errors import check_count, check_positive
 from tksdl.hardware.threads import serial_if_small
-from tksdl.learning.labels import ScoringClassifier, one_hot
-
-
-def unit_rows(rows: Floats) -> Floats:
-    """Scale each row to length 1. A row of zeros stays."""
-    lengths = np.sqrt(np.vecdot(rows, rows))[:, None]
-    return rows / np.where(lengths > 0, lengths, 1)
+from tksdl.learning.labels import ScoringClassifier, as_labels, one_hot
 
 
 def ridge_regression(inputs: Floats, targets: Floats, alpha: float) -> Floats:
@@ -54,10 +48,13 @@ class ELMClassifier(ScoringClassifier):
         self.alpha = alpha
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        codes, labels = validate_data(self, X, y, dtype=np.float64)
+    def check_params(self) -> None:
         check_count("n_hidden", self.n_hidden)
         check_positive("alpha", self.alpha)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        codes, labels = validate_data(self, X, as_labels(y), dtype=np.float64)
+        self.check_params()
         self.classes_, targets = one_hot(labels)
         targets /= np.sqrt(targets.sum(axis=0))  # so that large classes do not swamp small ones
 

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from tksdl.arrays import Floats
 from tksdl.errors import InputError, check_positive
 from tksdl.hardware.threads import serial_if_small
-from tksdl.learning.labels import ScoringClassifier, one_hot
+from tksdl.learning.labels import ScoringClassifier, as_labels, one_hot
 from tksdl.learning.spectrum import check_square, solve_kernel
 
 _SPREAD_FLOOR = 0.01  # of β's unit variance. Training classes can be points, but new data is not.
@@ -89,9 +89,12 @@ class KLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier)
         self.coef0 = coef0
         self.alpha = alpha
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        samples, labels = validate_data(self, X, y, dtype=np.float64)
+    def check_params(self) -> None:
         check_positive("alpha", self.alpha, or_zero=True)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        samples, labels = validate_data(self, X, as_labels(y), dtype=np.float64)
+        self.check_params()
         self.classes_, targets = one_hot(labels)
         if self.kernel == "precomputed":
             check_square(samples, "KLDA")

@@ -1,22 +1,46 @@
 """What every classifier here does with labels."""
 
+from numbers import Real
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import type_of_target
+from sklearn.utils import check_consistent_length, column_or_1d
 
 from tksdl.arrays import Array, Floats
 from tksdl.errors import InputError
 
 
-def one_hot(labels: Array) -> tuple[Array, Floats]:
-    """The sorted classes, and Yᵀ (samples, classes)."""
-    classes, indices = np.unique(labels, return_inverse=True)
-    # Asked of two samples a class, since scikit-learn takes one a class for a regression problem.
-    if (kind := type_of_target(np.repeat(classes, 2))) not in ("binary", "multiclass"):
-        raise InputError(f"Unknown label type: {kind}. Use text or whole numbers as labels.")
+def as_labels(y: Any) -> Any:
+    """A vector of the same values. scikit-learn would make floats of pandas's whole numbers."""
+    if y is None or (isinstance(y, np.ndarray) and y.dtype.kind in "biuUSc"):
+        return y if y is None else column_or_1d(y, warn=True)
+    column = column_or_1d(np.array(y, dtype=object), warn=True)
+    values = [label.item() if isinstance(label, np.generic) else label for label in column]
+    for index, label in enumerate(values):
+        if not isinstance(label, str | bytes | int | float) or label != label:  # NaN is not itself.
+            raise InputError(
+                f"Label {index} is {label!r}. Give every sample its class, or drop it."
+            )
+    kinds = {kind for label in values for kind in (str, bytes, Real) if isinstance(label, kind)}
+    if len(kinds) > 1:
+        raise InputError("The labels mix text, bytes or numbers. Use one type for all.")
+    array = np.array(values)
+    return array if array.tolist() == values else np.array(values, dtype=object)
+
+
+def check_classes(classes: Array) -> None:
+    if any(isinstance(label, float) and not label.is_integer() for label in classes.tolist()):
+        raise InputError("Unknown label type: continuous. Use text or whole numbers as labels.")
     if len(classes) < 2:
         raise InputError("The labels name only one class. Train on two or more.")
+
+
+def one_hot(labels: Any) -> tuple[Array, Floats]:
+    """The sorted classes, and Yᵀ (samples, classes)."""
+    classes, indices = np.unique(as_labels(labels), return_inverse=True)
+    check_classes(classes)
     return classes, (indices[:, None] == np.arange(len(classes))).astype(float)
 
 
@@ -30,6 +54,9 @@ class ScoringClassifier(ClassifierMixin, BaseEstimator):
 
     classes_: Array
 
+    def check_params(self) -> None:
+        """Refuse bad parameters. `fit` calls this, and so does a config before any job."""
+
     def class_scores(self, X: ArrayLike) -> Floats:
         """Scores (samples, classes), in the order of `classes_`. Higher is likelier."""
         raise NotImplementedError
@@ -42,3 +69,12 @@ class ScoringClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Array:
         best = self.class_scores(X).argmax(axis=1)
         return self.classes_[best]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of right answers, for labels of any type."""
+        predicted, labels = self.predict(X), as_labels(y)
+        check_consistent_length(predicted, labels, sample_weight)
+        if len({type(side.tolist()[0]) in (str, bytes) for side in (predicted, labels)}) > 1:
+            raise InputError("The labels are not of the training labels' type. Pass those.")
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        return float(np.average(predicted == labels, weights=weights))

@@ -32,7 +32,7 @@ class Assessment(NamedTuple):
 def assess(model: FaceRecognizer, faces: Faces) -> Assessment:
     """Refit the model without some images, and then without some people."""
     rows = with_variants(faces.images, model.recipe_.mirror)
-    sets, variants = model.pipeline_["descriptor"].transform(rows), len(rows) // len(faces.images)
+    sets, variants = model.pipeline_["descriptor"].describe(rows), len(rows) // len(faces.images)
     labels = faces.labels.repeat(variants)
 
     def trial(held_out: Iterator[Array]) -> tuple[Array, Floats]:

@@ -1,11 +1,10 @@
-"""A fitted recogniser as one HDF5 file of plain arrays. docs/your-data.md gives the format."""
+"""A fitted recogniser as one HDF5 file of plain arrays. docs/model-format.md gives the format."""
 
 import hashlib
 import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import h5py
 
@@ -13,26 +12,22 @@ from tksdl import store
 from tksdl.arrays import Array
 from tksdl.atomic import check_writable, replacing
 from tksdl.errors import InputError
+from tksdl.recognition.model_format import VERSION, Model, decoded, encoded
 
-MODEL_VERSION = 1
 _DIGEST_BYTES = 32  # A SHA-256 follows the HDF5 data, since HDF5's checksums skip its metadata.
 
 
-def write_model(
-    path: Path, settings: dict[str, Any], arrays: dict[str, Any], overwrite: bool
-) -> None:
+def write_model(path: Path, model: Model, overwrite: bool) -> None:
     check_writable(path, overwrite)
-    buffer = io.BytesIO()
+    (settings, fields), buffer = encoded(model), io.BytesIO()
     with h5py.File(buffer, "w", libver="v110") as file:
-        file.attrs.update(kind="model", format_version=MODEL_VERSION, settings=json.dumps(settings))
-        store.write(file, **arrays)
-    with replacing(path) as temporary:
-        temporary.touch(0o600)  # It holds biometric data.
-        with temporary.open("wb") as output:
-            output.writelines([buffer.getbuffer(), hashlib.sha256(buffer.getbuffer()).digest()])
+        file.attrs.update(kind="model", format_version=VERSION, settings=json.dumps(settings))
+        store.write(file, **fields)
+    with replacing(path, private=True) as temporary, temporary.open("wb") as output:
+        output.writelines([buffer.getbuffer(), hashlib.sha256(buffer.getbuffer()).digest()])
 
 
-def read_model(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
+def read_model(path: Path) -> Model:
     if not path.is_file():
         raise InputError(f"{path} is not a file. Make a model with `tksdl enroll`.")
     content = path.read_bytes()
@@ -41,13 +36,13 @@ def read_model(path: Path) -> tuple[dict[str, Any], dict[str, Array]]:
     )
     try:
         with h5py.File(io.BytesIO(content)) as file:
-            if (version := file.attrs["format_version"]) > MODEL_VERSION:
+            if (version := file.attrs["format_version"]) > VERSION:
                 raise InputError(
                     f"{path} has format version {version}, and this tksdl reads up to "
-                    f"{MODEL_VERSION}. Upgrade tksdl to a newer release."
+                    f"{VERSION}. Upgrade tksdl to a newer release."
                 )
             if whole:
-                return json.loads(file.attrs["settings"]), dict(_datasets(file))
+                return decoded(version, json.loads(file.attrs["settings"]), dict(_datasets(file)))
     except (OSError, KeyError, RuntimeError, TypeError, OverflowError):
         pass
     raise InputError(f"{path} is damaged, or is no tksdl model. Restore it, or enroll again.")

@@ -7,22 +7,23 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
 from tksdl.arrays import Array, Floats
+from tksdl.datasets.entries import Picture
 from tksdl.datasets.faces import Faces
 from tksdl.datasets.framing import Framing
 from tksdl.datasets.given import prepare
 from tksdl.errors import InputError
 from tksdl.features.images import with_variants
-from tksdl.learning.labels import ScoringClassifier, all_class_scores
+from tksdl.learning.labels import ScoringClassifier, all_class_scores, as_labels, check_classes
 from tksdl.limits import check_training_size
-from tksdl.recognition.factory import build_pipeline, match_scores
+from tksdl.recognition.factory import build_descriptor, build_pipeline, match_scores
 from tksdl.recognition.model_file import read_model, write_model
-from tksdl.recognition.model_state import restore, state_of
+from tksdl.recognition.model_format import RECIPE_KEYS, Model
 from tksdl.settings.datasets import Dataset
-from tksdl.settings.recipes import DEFAULT_RECIPE, Recipe
+from tksdl.settings.model import Level
+from tksdl.settings.recipes import DEFAULT_RECIPE, RECIPES, Recipe
 
 _BATCH = 512  # images whose descriptors are held at once
 
@@ -35,7 +36,7 @@ class FaceRecognizer(ScoringClassifier):
 
     Parameters
     ----------
-    recipe : a built-in recipe's name, or a mapping of recipe keys as in a config.
+    recipe : a built-in recipe's name, or a mapping of recipe keys that includes `base`.
     metric : "airm", "lerm", "chol", "prmhd" or "frob". None is the recipe's own.
     bandwidth, n_atoms, sparsity, n_hidden : the paper's γ, b, λ and h. None is the recipe's own.
     crop : whether to crop each image to the face. None decides from the training images, except
@@ -47,7 +48,7 @@ class FaceRecognizer(ScoringClassifier):
     Attributes
     ----------
     recipe_, framing_ : the settings, the choice to crop and the working size in use.
-    pipeline_ : the fitted estimators.
+    pipeline_ : the fitted estimators. Their classes are places in `classes_`.
 
     Examples
     --------
@@ -86,7 +87,7 @@ class FaceRecognizer(ScoringClassifier):
         if y is None and isinstance(X, Faces):
             X = X.training_side()
             y = X.labels
-        labels = _labels(y)
+        labels = as_labels(y)
         check_training_size(len(labels))
         asked = Dataset.parse({"path": ".", "crop": self.crop, "size": self.size}, "FaceRecognizer")
         images, framing = _faces(X, Framing(asked.crop, asked.size), decide=True)
@@ -94,10 +95,16 @@ class FaceRecognizer(ScoringClassifier):
             raise InputError(
                 f"There are {len(images)} images but {len(labels)} labels. Pass one for each."
             )
-        rows = with_variants(images, recipe.mirror)
-        pipeline = build_pipeline(recipe, self.random_state)
-        self.pipeline_ = pipeline.fit(rows, labels.repeat(len(rows) // len(images)))
-        self.recipe_, self.framing_, self.classes_ = recipe, framing, pipeline.classes_
+        people, places = np.unique(labels, return_inverse=True)
+        check_classes(people)
+        described = build_descriptor(recipe).describe(with_variants(images, recipe.mirror))
+        level: Level = "features" if described.ndim == 2 else "matrices"
+        if self.metric and recipe.metrics[0].compares != level:
+            raise InputError(f"The metric {self.metric} does not compare {level}. Name another.")
+        pipeline = build_pipeline(recipe, self.random_state, level)
+        pipeline[1:].fit(described, places.repeat(len(described) // len(images)))
+        self.recipe_, self.framing_ = recipe, framing
+        self.classes_, self.pipeline_ = people, pipeline
         return self
 
     def class_scores(self, X: Iterable[Any] | Faces) -> Floats:  # type: ignore[override]
@@ -114,51 +121,36 @@ class FaceRecognizer(ScoringClassifier):
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write one HDF5 file. It holds biometric data, and no code."""
         check_is_fitted(self)
-        metric = self.recipe_.metrics[0]
-        if metric.reference:
+        if own := self.recipe_.descriptor or self.recipe_.metrics[0].reference:
             raise InputError(
-                f"A model holds no code, so it cannot use `{metric.name}`. Use a built-in metric."
+                f"A model holds no code, so it cannot use {own}. Use GRCM and a built-in metric."
             )
-        settings = {
-            "recipe": self.recipe_.model_dump(mode="json", exclude={"metrics"}),
-            "metric": metric.name,
-            "crop": self.framing_.crop,
-            "size": self.framing_.shape,
-            "random_state": int(self.random_state)
-            if isinstance(self.random_state, int | np.integer)
-            else None,
-        }
-        write_model(Path(path), settings, state_of(self.pipeline_), overwrite)
+        seed = int(self.random_state) if isinstance(self.random_state, int | np.integer) else None
+        model = Model(self.recipe_, self.framing_, seed, self.classes_.tolist(), self.pipeline_)
+        write_model(Path(path), model, overwrite)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a file that `save` or `tksdl enroll` wrote."""
-        settings, state = read_model(Path(path))
-        # A metric given as a bare name cannot refer to code.
-        recipe = {
-            key: value
-            for key, value in settings["recipe"].items()
-            if key.strip().lower() != "metrics"
-        }
-        model = cls(
-            recipe,
-            str(settings["metric"]),
-            crop=settings["crop"],
-            size=tuple(settings["size"]),
-            random_state=settings["random_state"],
-        )
-        model.recipe_, model.framing_ = model._resolved_recipe(), Framing(model.crop, model.size)
-        model.pipeline_ = restore(build_pipeline(model.recipe_, model.random_state), state)
-        model.classes_ = model.pipeline_.classes_
+        recipe, framing, seed, people, pipeline = read_model(Path(path))
+        keys, metric = recipe.model_dump(include=set(RECIPE_KEYS)), recipe.metrics[0].name
+        model = cls(keys, metric, crop=framing.crop, size=framing.shape, random_state=seed)
+        model.recipe_, model.framing_, model.pipeline_ = recipe, framing, pipeline
+        model.classes_ = as_labels(people)
         return model
 
     def _described(self, X: Iterable[Any] | Faces) -> Iterable[Floats]:
         check_is_fitted(self)
         images, _ = _faces(X, self.framing_, decide=False)
         batches = (images[start : start + _BATCH] for start in range(0, len(images), _BATCH))
-        return map(self.pipeline_["descriptor"].transform, batches)
+        return map(self.pipeline_["descriptor"].describe, batches)
 
     def _resolved_recipe(self) -> Recipe:
+        if isinstance(self.recipe, Mapping) and not Recipe.names_its_base(self.recipe):
+            raise InputError(
+                "recipe: Say which built-in recipe supplies the other keys, as in "
+                f"{ {'base': DEFAULT_RECIPE, **self.recipe} }. Use `base`: {' or '.join(RECIPES)}."
+            )
         given = {
             key: getattr(self, key) for key in ("bandwidth", "n_atoms", "sparsity", "n_hidden")
         }
@@ -177,19 +169,8 @@ def _faces(X: Iterable[Any] | Faces, framing: Framing, *, decide: bool) -> tuple
     if isinstance(X, Faces):
         if crop is None and (X.cropped or X.kept_whole):
             crop = X.cropped
-        images, done = prepare(
-            X.images, framing._replace(crop=crop and not X.cropped), decide=False
-        )
+        asked = Framing(crop and not X.cropped, framing.shape, X.whites)
+        images, done = prepare([Picture(image, 255) for image in X.images], asked, decide=False)
     else:
         images, done = prepare(X, framing, decide=decide)
     return images, done._replace(crop=(done.crop or None) if crop is None else crop)
-
-
-def _labels(y: Any) -> Array:
-    known = (str, bytes, int, float, np.number, np.bool_)
-    for index, label in enumerate(np.ravel(np.array(y, dtype=object))):
-        if not isinstance(label, known) or label != label:  # NaN differs from itself.
-            raise InputError(
-                f"Label {index} is {label!r}. Give every image its person, or drop it."
-            )
-    return column_or_1d(y)

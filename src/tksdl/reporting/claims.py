@@ -1,14 +1,21 @@
 """Say in words which method wins, and which of the paper's claims the results bear out."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import pandas as pd
 
-from tksdl.reporting.names import row_title, title
-from tksdl.text import counted
+from tksdl.reporting.names import ROW, row_title, title
+from tksdl.reporting.tables import Facts
+from tksdl.text import counted, markdown
 
-_ROW = ["recipe", "method", "metric"]
-_OTHER = [f"other_{key}" for key in _ROW]
+CLEARLY = (
+    "One row is clearly ahead of another when the 95% interval of their paired difference, from a "
+    "bootstrap over people, lies above zero. Otherwise they tie. The intervals are not widened for "
+    "the number of comparisons."
+)
+FEWEST_SPLITS = 5  # random ones. The bootstrap cannot see the luck of a few draws.
+_OTHER = [f"other_{key}" for key in ROW]
 _PIXEL_METHODS = ["src", "ksrc", "crc", "kcrc"]
 _TKCRC = ["tkcrc1", "tkcrc2"]
 _GRCM_METHODS = [*_TKCRC, "tksdl"]
@@ -23,25 +30,85 @@ class Finding(NamedTuple):
     evidence: str
 
 
-def winners(scores: pd.DataFrame, differences: pd.DataFrame) -> list[Finding]:
-    """For each training size of one data set: the best row, and those level with it."""
+def findings_page(
+    data: Mapping[str, Facts],
+    crr: pd.DataFrame,
+    differences: pd.DataFrame,
+    timing: pd.DataFrame,
+    verification: pd.DataFrame,
+) -> str:
+    blocks = ["# Findings", CLEARLY]
+    found = answers(data, crr, differences, verification) | claims(crr, differences, timing)
+    for heading, findings in found.items():
+        lines = ("- {}: **{}.** {}".format(*map(markdown, finding)) for finding in findings)
+        blocks += [f"## {markdown(heading)}", "\n".join(lines)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def answers(
+    data: Mapping[str, Facts], crr: pd.DataFrame, differences: pd.DataFrame, verified: pd.DataFrame
+) -> dict[str, list[Finding]]:
+    """For each data set, under a heading."""
+    found = {}
+    for dataset, facts in data.items():
+        own, pairs, folds = (t[t.dataset == dataset] for t in (crr, differences, verified))
+        is_random = not facts["protocol"] and not facts["fixed_training"]
+        findings = winners(own, pairs, is_random) if len(own) else [_pairs_winner(folds)]
+        found[f"Which method wins on {title(dataset)}"] = findings
+    return found
+
+
+def claims(
+    crr: pd.DataFrame, differences: pd.DataFrame, timing: pd.DataFrame
+) -> dict[str, list[Finding]]:
+    """The paper's, on each data set where any can be tested: by its recipe, or else the first."""
+    found = {}
+    for dataset in crr.dataset.unique():
+        own, pairs, times = (t[t.dataset == dataset] for t in (crr, differences, timing))
+        recipes = [name for name in own.recipe if name]
+        recipe = "paper" if "paper" in recipes or not recipes else recipes[0]
+        judged = paper_claims(pairs, times, recipe)
+        if any(finding.verdict != "Not tested" for finding in judged):
+            found[f"The paper's claims on {title(dataset)}, with the recipe {recipe}"] = judged
+    return found
+
+
+def winners(scores: pd.DataFrame, differences: pd.DataFrame, is_random: bool) -> list[Finding]:
+    """For each training size of one data set: the best row, or those that tie for it."""
     pairs, findings = _both_ways(differences), []
     for size, rows in scores.groupby("train_size"):
         best = rows.sort_values("crr", kind="stable").iloc[-1]
-        leads = pairs[(pairs.train_size == size) & (pairs[_ROW] == best[_ROW]).all(axis=1)]
-        level = leads[leads.low <= 0].sort_values("difference")[_OTHER].itertuples(index=False)
-        rivals = [row_title(names, scores.recipe) for names in level]
-        others = counted(len(leads), "other row")
-        evidence = f"It is clearly ahead of {len(leads) - len(rivals)} of the {others}."
-        findings.append(
-            Finding(
-                f"Best at {counted(int(best.train_size), 'training image')}",
-                f"{row_title(best[_ROW], scores.recipe)}, {best.crr:.2f}% "
-                f"(95% interval {best.low:.1f} to {best.high:.1f})",
-                evidence + (f" Level with it: {', '.join(rivals)}." if rivals else ""),
-            )
-        )
+        leads = pairs[(pairs.train_size == size) & (pairs[ROW] == best[ROW]).all(axis=1)]
+        level = leads[~(leads.low > 0)].sort_values("difference")[_OTHER].itertuples(index=False)
+        leader, *rivals = (row_title(names, scores.recipe) for names in [tuple(best[ROW]), *level])
+        figure = f"{best.crr:.2f}% (95% interval {best.low:.1f} to {best.high:.1f})"
+        verdict, evidence = _ranking(leader, figure, rivals, len(leads))
+        if is_random and best.splits < FEWEST_SPLITS and len(leads):
+            verdict = "Too few splits to tell"
+            evidence = f"{leader} leads with {figure}. Run {FEWEST_SPLITS} splits or more."
+        subject = f"From {counted(int(best.train_size), 'training image')}"
+        findings.append(Finding(subject, verdict, evidence))
     return findings
+
+
+def _pairs_winner(figures: pd.DataFrame) -> Finding:
+    """Two accuracies tie within twice the standard error of their difference."""
+    ranked = figures.sort_values("accuracy", ascending=False, kind="stable")
+    best = ranked.iloc[0]
+    reach = 2 * (ranked.accuracy_error**2 + best.accuracy_error**2) ** 0.5
+    level = ranked[best.accuracy - ranked.accuracy <= reach][ROW].itertuples(index=False)
+    leader, *rivals = (row_title(names, figures.recipe) for names in level)
+    figure = f"{best.accuracy:.2f}% ± {best.accuracy_error:.2f}"
+    return Finding("Pairs judged rightly", *_ranking(leader, figure, rivals, len(ranked) - 1))
+
+
+def _ranking(leader: str, figure: str, rivals: list[str], others: int) -> tuple[str, str]:
+    ahead = f"It is clearly ahead of {others - len(rivals)} of the {counted(others, 'other row')}."
+    if not rivals:
+        return f"{leader}, {figure}", ahead if others else "No other row was run."
+    shown = rivals[0] if len(rivals) == 1 else f"{len(rivals)} other rows"
+    named = f" It ties with {', '.join(rivals[:5])}{', …' if len(rivals) > 5 else '.'}"
+    return f"{leader} ties with {shown}", f"It has {figure}. {ahead}{named * (len(rivals) > 1)}"
 
 
 def paper_claims(differences: pd.DataFrame, timing: pd.DataFrame, recipe: str) -> list[Finding]:
@@ -65,7 +132,7 @@ def paper_claims(differences: pd.DataFrame, timing: pd.DataFrame, recipe: str) -
 
 
 def _both_ways(differences: pd.DataFrame) -> pd.DataFrame:
-    swapped = differences.rename(columns=dict(zip(_ROW + _OTHER, _OTHER + _ROW, strict=True)))
+    swapped = differences.rename(columns=dict(zip(ROW + _OTHER, _OTHER + ROW, strict=True)))
     swapped = swapped.assign(difference=-swapped.difference, low=-swapped.high, high=-swapped.low)
     return pd.concat([differences, swapped], ignore_index=True)
 

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from tksdl.arrays import Array
+from tksdl.features.images import as_bytes
 
 _TALLEST = 112  # pixels a face
 _MOST_PIXELS = 40_000_000
@@ -25,7 +26,7 @@ def draw_contact_sheet(images: Array, labels: Array) -> Image.Image:
     _, firsts, people = np.unique(labels, return_index=True, return_inverse=True)
     for place, index in enumerate(np.argsort(firsts[people], kind="stable").tolist()):
         tile = Image.new("L", cell, "white")
-        tile.paste(Image.fromarray(images[index]).resize(size))
+        tile.paste(Image.fromarray(as_bytes(images[index])).resize(size))
         ImageDraw.Draw(tile).text((0, size[1]), labels[index], font=font, fill="black")
         sheet.paste(tile, (place % columns * cell[0], place // columns * cell[1]))
     return sheet

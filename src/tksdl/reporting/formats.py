@@ -10,17 +10,17 @@ from tksdl.reporting.tables import Table
 
 
 def as_text(table: Table) -> str:
-    body = _grid(table, _cells(table, str, "{}"), "simple")
+    body = _grid(table, str, "{}", "simple")
     return "\n".join([table.caption, "", body, *table.notes])
 
 
 def as_markdown(table: Table) -> str:
-    body = _grid(table, _cells(table, text.markdown, "**{}**"), "pipe")
+    body = _grid(table, text.markdown, "**{}**", "pipe")
     return "\n\n".join([text.markdown(table.caption), body, *map(text.markdown, table.notes)])
 
 
 def as_html(table: Table) -> str:
-    body = _grid(table, _cells(table, html.escape, "<b>{}</b>"), "unsafehtml")
+    body = _grid(table, html.escape, "<b>{}</b>", "unsafehtml")
     caption, *notes = (f"<p>{html.escape(line)}</p>" for line in (table.caption, *table.notes))
     return "\n".join([caption, body, *notes])
 
@@ -29,7 +29,7 @@ def as_latex(table: Table) -> str:
     """Needs the booktabs package. A table too wide for the page also needs graphicx."""
     rows = [" & ".join(row) + r" \\" for row in _cells(table, text.latex, r"\textbf{{{}}}")]
     columns = "l" * table.n_labels + "r" * (len(table.header) - table.n_labels)
-    wide = any(cell.aside for row in table.rows for cell in row)
+    wide = len(table.header) > 8 or any(cell.aside for row in table.rows for cell in row)
     return "\n".join(
         [
             r"\begin{table}",
@@ -37,7 +37,7 @@ def as_latex(table: Table) -> str:
             rf"\caption{{{text.latex(' '.join([table.caption, *table.notes]))}}}",
             (r"\resizebox{\linewidth}{!}{" if wide else "") + rf"\begin{{tabular}}{{{columns}}}",
             r"\toprule",
-            " & ".join(table.header) + r" \\",
+            " & ".join(map(text.latex, table.header)) + r" \\",
             r"\midrule",
             *rows,
             r"\bottomrule",
@@ -57,6 +57,10 @@ def _cells(table: Table, escape: Callable[[str], str], bold: str) -> list[list[s
     ]
 
 
-def _grid(table: Table, cells: list[list[str]], style: str) -> str:
+def _grid(table: Table, escape: Callable[[str], str], bold: str, style: str) -> str:
     align = ["left"] * table.n_labels + ["right"] * (len(table.header) - table.n_labels)
-    return tabulate(cells, table.header, style, colalign=align, disable_numparse=True)
+    cells, header = _cells(table, escape, bold), list(map(escape, table.header))
+    return tabulate(cells, header, style, colalign=align, disable_numparse=True)
+
+
+FORMATS = {"txt": as_text, "md": as_markdown, "tex": as_latex}

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-_TITLES = {"tkcrc1": "TKCRC 1", "tkcrc2": "TKCRC 2"} | {
-    name: name.upper()
-    for name in "orl feret ar src ksrc crc kcrc klda tksdl airm lerm chol frob prmhd".split()  # noqa: SIM905
-}
+from tksdl.settings.methods import METHODS
+from tksdl.settings.metrics import METRICS
+
+ROW = ["recipe", "method", "metric"]  # what names a row of a data set's table
+_SETS = {"orl": "ORL", "feret": "FERET", "ar": "AR", "lfw": "LFW", "yaleb": "Extended Yale B"}
 PARAMETERS = {
     "bandwidth": "γ",
     "bandwidth_scale": "γ / median squared distance",
@@ -15,10 +16,19 @@ PARAMETERS = {
     "sparsity_scale": "λ / RMS of the codes",
     "n_hidden": "h, neurons",
 }
+LEVELS = {
+    "blur": "σ, pixels",
+    "noise": "σ, grey levels",
+    "resolution": "reduced by a factor",
+    "occlusion": "share of the area",
+    "mask": "share of the area",
+    "shift": "pixels",
+}
 
 
 def title(name: str) -> str:
-    return _TITLES.get(name, name)
+    row = METHODS.get(name) or METRICS.get(name)
+    return row.title if row else _SETS.get(name, name)
 
 
 def row_title(row: Iterable[Any], recipes: Iterable[str] = ()) -> str:

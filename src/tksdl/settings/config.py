@@ -1,17 +1,16 @@
 """A run's config. This model alone holds the defaults; config/README.md is written from it."""
 
-import json
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from tksdl.commands.run import DATA_KEY
 from tksdl.settings.datasets import ORL, Dataset
-from tksdl.settings.methods import METHODS, Method
-from tksdl.settings.metrics import BUILT_IN_METRICS, MetricSettings
+from tksdl.settings.methods import DEFAULT_METHODS, Method
+from tksdl.settings.metrics import METRICS, MetricSettings
 from tksdl.settings.model import (
     AnyCase,
     Count,
+    Level,
     Name,
     NonNegative,
     Number,
@@ -20,6 +19,7 @@ from tksdl.settings.model import (
     Settings,
     suggest,
 )
+from tksdl.settings.protocols import Degradations
 from tksdl.settings.recipes import ANY_METRIC, Recipe
 from tksdl.text import slug
 
@@ -56,20 +56,28 @@ class Klda(Settings):
 
 
 class Config(Settings):
-    datasets: OneOrMore[Dataset] = Field(["orl"], validate_default=True)
+    datasets: OneOrMore[Dataset] = Field([ORL], validate_default=True)
     """Each is `orl`, a path, or a mapping of the data set keys."""
     recipes: OneOrMore[Recipe] = Field(["paper", "robust"], validate_default=True)
     """Each is a built-in recipe's name, or a mapping of the recipe keys."""
-    methods: OneOrMore[Method] = Field(list(METHODS), validate_default=True)
+    methods: OneOrMore[Method] = Field(DEFAULT_METHODS, validate_default=True)
     """Each is a method's name, or a mapping of the method keys."""
     metrics: OneOrMore[MetricSettings] | None = None
-    """Each is a metric's name, or a mapping of the metric keys. `null` is each recipe's own."""
+    """Each is a metric's name, or a mapping of the metric keys. `null` is each recipe's own.
+    Vectors get `euclidean` unless a metric for vectors is listed."""
     train_sizes: Annotated[OneOrMore[Count], AfterValidator(sorted)] = [1, 2, 3, 4, 5]
     """Training images a person. The rest are tested."""
     splits: Count = 50
     """Random splits for each training size."""
     seed: Annotated[int, Field(ge=0), Number] = 0
     """Seeds the splits, the ELMs and the bootstrap."""
+    strangers: Annotated[NonNegative, Field(lt=1)] = 0.25
+    """For [open-set identification](../docs/protocols.md#strangers), every tenth split is run again
+    with this share of the people held out of training."""
+    degradations: Degradations = Degradations(
+        blur=[1, 2, 3], noise=[5, 15], resolution=[2, 4], occlusion=[0.1, 0.3], shift=[2, 4]
+    )
+    """What the target `degraded` does to the test images, one level at a time."""
     sweeps: Sweeps = Sweeps(
         bandwidth_scale=[0.125, 0.5, 2, 8, 32],
         n_atoms=[10, 20, 40, 80, 120],
@@ -91,25 +99,9 @@ class Config(Settings):
                 raise ValueError(f"`{key}` belongs in a recipe, as in `{example}`.")
         return given
 
-    @model_validator(mode="before")
-    @classmethod
-    def _take_data_flag(cls, given: Any) -> Any:
-        """`tksdl run --data` replaces `datasets`. A lone data set lends its options."""
-        if DATA_KEY not in given:
-            return given
-        flag = json.loads(bytes.fromhex(given[DATA_KEY].removeprefix("x")))
-        rest = {key.lower(): value for key, value in given.items() if key != DATA_KEY}
-        listed = rest.get("datasets", [ORL])
-        entries = listed if isinstance(listed, list) else [listed]
-        entries = [entry if isinstance(entry, dict) else {"path": entry} for entry in entries]
-        if flag["paths"]:
-            options = entries[0] if len(entries) == len(flag["paths"]) == 1 else {}
-            options = {} if options.get("path") == ORL else options
-            entries = [options | {"path": path} for path in flag["paths"]]
-        return rest | {"datasets": [entry | flag["reading"] for entry in entries]}
-
-    def metrics_of(self, recipe: Recipe) -> list[MetricSettings]:
-        return self.metrics or recipe.metrics
+    def metrics_of(self, recipe: Recipe, level: Level = "matrices") -> list[MetricSettings]:
+        asked = [metric for metric in self.metrics or [] if metric.compares == level]
+        return asked or recipe.metrics_for(level)
 
     def sweep_recipes(self, recipe: Recipe) -> list[tuple[str, Any, Recipe]]:
         """Each swept setting and value, and the recipe with it. A scale replaces a fixed γ or λ."""
@@ -126,10 +118,7 @@ class Config(Settings):
                 f"`{self.experiment}` is a folder of `results`. Rename the experiment."
             )
         for recipe in self.recipes:
-            known = [
-                *BUILT_IN_METRICS,
-                *(metric.name.lower() for metric in self.metrics_of(recipe)),
-            ]
+            known = [*METRICS, *(metric.name.lower() for metric in self.metrics_of(recipe))]
             for name in recipe.bandwidth.keys() - {ANY_METRIC, *known}:
                 raise ValueError(f"`bandwidth` names `{name}`, no metric. {suggest(name, known)}")
         return self

@@ -7,26 +7,21 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from tksdl.limits import MAX_WORKING_PIXELS
-from tksdl.settings.model import AnyCase, Count, Name, OneOrMore, Settings, lower_case
+from tksdl.patterns import Pattern
+from tksdl.settings.model import AnyCase, Count, Name, OneOrMore, PaperTable, Settings, lower_case
+from tksdl.settings.protocols import ColumnName, Protocol
 from tksdl.text import user_path
 
-ORL = "orl"
-_CONTAINER_SUFFIX = re.compile(r"(?<=.)\.(zip|tar|tar\.\w+|tgz|mat|csv|tsv|txt)$", re.IGNORECASE)
+ORL = "tksdl:orl"  # the packaged faces
+_CONTAINER_SUFFIX = re.compile(
+    r"(?<=.)\.(zip|tar|tar\.\w+|tgz|mat|npz|csv|tsv|txt|xlsx)$", re.IGNORECASE
+)
+_NOT_READING = ("path", "name", "by", "show_faces")
 Column = Literal[
     "path", "label", "age", "split",
     "left_eye_x", "left_eye_y", "right_eye_x", "right_eye_y",
     "box_x", "box_y", "box_width", "box_height",
 ]  # fmt: skip
-
-
-def _has_person(pattern: str) -> str:
-    try:
-        groups = re.compile(pattern).groups
-    except re.error as error:
-        raise ValueError(f"This is no regular expression: {error}") from None
-    if not groups:
-        raise ValueError("Put brackets round the person's part of the name, as in `^(.+)_[0-9]+`")
-    return pattern
 
 
 def _workable(size: tuple[int, int]) -> tuple[int, int]:
@@ -35,16 +30,30 @@ def _workable(size: tuple[int, int]) -> tuple[int, int]:
     return size
 
 
+def is_packaged_orl(path: str) -> bool:
+    return lower_case(path) == ORL or (lower_case(path) == "orl" and not Path(path).exists())
+
+
+def _is_off(value: Any) -> bool:
+    return not value or lower_case(value) in ("false", "no", "off")
+
+
 class Dataset(Settings):
     path: Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
-    """`orl`, a folder, a zip or tar, a MATLAB file, or a CSV or TSV sheet."""
+    """A folder, a zip or tar, a MATLAB or `.npz` file, or a CSV, TSV or Excel sheet. `tksdl:orl` is
+    the packaged ORL set, and so is `orl` where nothing has that name."""
     name: Name
     """Its name in tables and figures. Left out, it is the last part of `path`."""
-    pattern: Annotated[str, AfterValidator(_has_person)] | None = None
-    """A regular expression to find in each file's path below `path`. Its group `person`, or its
-    first, is the label, and a group `age` is the age. Files that do not match are left out."""
-    columns: dict[Annotated[Column, AnyCase], Name] = {}
-    """A sheet's own headings for our columns, as in `{label: patient}`."""
+    pattern: Annotated[str, AfterValidator(lambda text: Pattern.of(text).text)] | None = None
+    """A [template](../docs/your-data.md#patterns) such as `{session}/{person}/*`, or a regular
+    expression, for each file's path below `path`. Files that do not match are left out."""
+    person: Name | None = None
+    """The one person whom all the images show."""
+    columns: dict[Annotated[Column, AnyCase], OneOrMore[Name]] = {}
+    """A sheet's own headings for our columns, as in `{label: patient}` or
+    `{label: [name, surname]}`."""
+    worksheet: Name | None = None
+    """The worksheet to read, where a workbook has several that could be meant."""
     exclude: OneOrMore[str] | None = None
     """Files to leave out, as names or patterns such as `ana/03.pgm` or `*_old.*`."""
     only: str | None = None
@@ -59,8 +68,15 @@ class Dataset(Settings):
     """Whether to find the face in each image and crop to it. `null` decides from a sample."""
     size: Annotated[tuple[Count, Count], AfterValidator(_workable)] | None = None
     """The working size, `[height, width]`. `null` follows the images."""
+    protocol: Protocol | None = None
+    """[How it is split](../docs/protocols.md). `null` is the data's own split, or random ones."""
+    by: OneOrMore[ColumnName] | None = None
+    """Columns by which to break the CRR down."""
     show_faces: bool = False
     """Whether figures may show its faces. Reports get passed around, so only ORL's do unasked."""
+    reproduces: PaperTable | None = None
+    """`table2`, `table3` or `table4`: the paper's table whose images these are. The packaged ORL,
+    read as it is, has `table2`."""
 
     @classmethod
     def from_word(cls, word: str) -> dict[str, Any]:
@@ -69,10 +85,20 @@ class Dataset(Settings):
     @classmethod
     def expand(cls, given: dict[str, Any]) -> dict[str, Any]:
         path = str(given.get("path") or "")
-        if lower_case(path) == ORL:
-            return {"name": ORL, "show_faces": True, "crop": False} | given | {"path": ORL}
+        if is_packaged_orl(path):
+            packaged = {"name": "orl", "show_faces": True, "crop": False}
+            as_it_is = all(key in _NOT_READING or _is_off(value) for key, value in given.items())
+            return packaged | {"reproduces": "table2" if as_it_is else None} | given | {"path": ORL}
         last = user_path(path).resolve().name
         return {"name": _CONTAINER_SUFFIX.sub("", last)[:80] or "data"} | given
+
+    @property
+    def pairs(self) -> str | None:
+        """The file of pairs. One that is not where the run starts may lie in the data's folder."""
+        if not (file := self.protocol and self.protocol.pairs):
+            return None
+        inside = self.location / file
+        return str(inside) if inside.is_file() and not user_path(file).exists() else file
 
     @property
     def location(self) -> Path:

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -46,6 +46,8 @@ Positive = Annotated[float, Field(gt=0), Number]
 NonNegative = Annotated[float, Field(ge=0), Number]
 Name = Annotated[str, Field(min_length=1, max_length=80, coerce_numbers_to_str=True)]
 AnyCase = BeforeValidator(lower_case)
+Level = Literal["images", "matrices", "features"]  # what a sample is
+PaperTable = Annotated[Literal["table2", "table3", "table4"], AnyCase]
 OneOrMore = Annotated[
     list[Item], Field(min_length=1), BeforeValidator(_as_list), AfterValidator(_distinct)
 ]

@@ -1,24 +1,31 @@
 """A recipe: every setting between an image and its label, grouped by the stage that reads it."""
 
+import inspect
 import math
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from tksdl import plugins
 from tksdl.features.regions import PAPER_REGIONS, grid_shapes
 from tksdl.settings.methods import Method
 from tksdl.settings.metrics import MetricSettings
 from tksdl.settings.model import (
     AnyCase,
     Count,
+    Level,
     Name,
     NonNegative,
     OneOrMore,
+    PaperTable,
     Positive,
     Settings,
     lower_case,
     suggest,
 )
+from tksdl.text import user_path
 
 # What each recipe changes in the defaults below.
 RECIPES: dict[str, dict[str, Any]] = {
@@ -114,9 +121,17 @@ class Dictionary(Settings):
 
 class Recipe(Dictionary, Regions, Filters):
     name: Name
-    """Its name in the tables."""
+    """Its name in the tables. Left out, it is the base's, with `-changed` if that is so."""
     base: Annotated[str, AnyCase] = "paper"
     """The built-in recipe that supplies the keys you leave out."""
+    reproduces: PaperTable | None = None
+    """`table2`, `table3` or `table4`: the paper's table whose settings these are. Its figures then
+    stand beside ours, on a data set that says the same. `paper`, unchanged, has `table2`."""
+    descriptor: str | None = None
+    """[In place of GRCM](../docs/comparison.md#descriptors): `file.py:function`, from one image to
+    a vector, a matrix or a set of matrices; or an `.npz` of ready descriptors."""
+    params: dict[str, Any] = {}
+    """Keyword arguments for `descriptor`."""
     mirror: bool = False
     """Whether to train on each image's mirror image too."""
     metrics: OneOrMore[MetricSettings] = [
@@ -154,7 +169,39 @@ class Recipe(Dictionary, Regions, Filters):
         base = lower_case(str(given.get("base", name if name in RECIPES else "paper")))
         if base not in RECIPES:
             raise ValueError(f"`{base}` is no built-in recipe. {suggest(base, list(RECIPES))}")
-        return {"name": base} | RECIPES[base] | given | {"base": base}
+        unchanged = given.keys() <= {"name", "base", "metrics", "reproduces"}
+        implied = {
+            "name": base if unchanged else f"{base}-changed",
+            "reproduces": "table2" if unchanged and base == "paper" else None,
+        }
+        return implied | RECIPES[base] | given | {"base": base}
+
+    @staticmethod
+    def names_its_base(given: Mapping[str, Any]) -> bool:
+        keys = {lower_case(key): lower_case(value) for key, value in given.items()}
+        return "base" in keys or keys.get("name") in RECIPES
+
+    @property
+    def ready_descriptors(self) -> Path | None:
+        named = self.descriptor and self.descriptor.lower().endswith(".npz")
+        return user_path(str(self.descriptor)) if named else None
+
+    @model_validator(mode="after")
+    def _descriptor_takes_its_params(self) -> Self:
+        if self.descriptor and not self.ready_descriptors:
+            function = plugins.load(self.descriptor)
+            with plugins.blamed(f"{self.descriptor} cannot be called with an image and `params`"):
+                # Compiled functions may have no signature.
+                if inspect.isfunction(function):
+                    inspect.signature(function).bind("image", **self.params)
+        elif self.params:
+            raise ValueError("`params` are for a `descriptor` function. Name one, or remove them.")
+        return self
+
+    def metrics_for(self, level: Level) -> list[MetricSettings]:
+        """Its metrics that suit such descriptors, or else the usual one."""
+        usual = MetricSettings(name="euclidean" if level == "features" else "lerm")
+        return [metric for metric in self.metrics if metric.compares == level] or [usual]
 
     def changed(self, **settings: Any) -> "Recipe":
         return Recipe.parse(self.model_dump() | settings, "recipe")
@@ -164,11 +211,11 @@ class Recipe(Dictionary, Regions, Filters):
         return self.model_dump(include=set(section.model_fields))
 
     def kernel(self, metric: str) -> dict[str, Any]:
-        """`TensorKernel`'s parameters, but for the metric."""
+        """`TensorKernel`'s parameters, but for the metric. Only GRCM has views."""
         bandwidth = self.bandwidth.get(metric.lower(), self.bandwidth.get(ANY_METRIC))
         return self.model_dump(include={"fusion", "bandwidth_scale", "weight_power"}) | {
             "bandwidth": bandwidth,
-            "n_views": len(self.views),
+            "n_views": 1 if self.descriptor else len(self.views),
         }
 
     def complete(self, method: Method) -> Method:

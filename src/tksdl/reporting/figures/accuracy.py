@@ -1,58 +1,119 @@
-"""Recognition rate against training size, rank and swept settings, for one data set."""
+"""Recognition rate against training size, rank, columns, damage and settings, for one data set."""
 
 from itertools import cycle
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tksdl.reporting.figures.style import line_looks, looks, panels
-from tksdl.reporting.names import PARAMETERS, row_title, title
+from tksdl.reporting.figures.style import (
+    COLUMN,
+    Lines,
+    chosen_lines,
+    line_looks,
+    looks,
+    nothing_to_show,
+    panels,
+    with_legend,
+)
+from tksdl.reporting.names import LEVELS, PARAMETERS, ROW, row_title, title
 from tksdl.text import counted
 
 _Line = tuple[Axes, pd.DataFrame, float, dict[str, Any]]  # where, what, a sideways shift, a style
+_SIZES = "Training images a person"
+_MOST_VALUES = 40
 
 
-def crr_figure(scores: pd.DataFrame, dataset: str) -> Figure:
+def crr_figure(scores: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
+    """The main figure: one pair of axes. With one training size, a dot for each row."""
+    heading = f"{title(dataset)}: CRR with 95% intervals"
+    if scores.train_size.nunique() == 1:
+        return _dots(scores[[row in lines for row in map(tuple, scores[ROW].to_numpy())]], heading)
+    figure, (axes,) = panels(1, 1, COLUMN)
+    for line, look in chosen_lines(scores, lines):
+        _with_band(axes, line.train_size, line, look)
+    axes.set(xticks=sorted(set(scores.train_size)), xlabel=_SIZES, ylabel="CRR (%)", title=heading)
+    return with_legend(figure)
+
+
+def crr_all_figure(scores: pd.DataFrame, dataset: str, _: Lines) -> Figure:
+    heading = f"{title(dataset)}: CRR with 95% intervals"
+    if scores.train_size.nunique() == 1:
+        return _dots(scores, heading)
     figure, lines = _family_panels(scores)
     for axes, line, shift, look in lines:
-        errors = [(line.crr - line.low).clip(lower=0), (line.high - line.crr).clip(lower=0)]
-        axes.errorbar(line.train_size + shift, line.crr, errors, elinewidth=0.7, **look)
+        axes.errorbar(line.train_size + shift, line.crr, _errors(line), elinewidth=0.7, **look)
         axes.set_xticks(line.train_size)
-    return _finish(figure, f"{title(dataset)}: CRR with 95% intervals", "Training images a person")
+    return _finish(figure, heading, _SIZES)
 
 
-def cmc_figure(curves: pd.DataFrame, dataset: str) -> Figure:
-    size = curves.train_size.min() if len(curves) else 0
-    figure, lines = _family_panels(curves[curves.train_size == size])
-    for axes, line, _, look in lines:
+def cmc_figure(curves: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
+    if curves.empty:
+        return nothing_to_show("No method ranks its answers.")
+    figure, (axes,) = panels(1, 1, COLUMN)
+    size = int(curves.train_size.min())
+    for line, look in chosen_lines(curves[curves.train_size == size], lines):
         axes.plot(line["rank"], line.crr, markevery=[0], **look)
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    heading = f"{title(dataset)}: cumulative match from {counted(int(size), 'training image')}"
-    return _finish(
-        figure, heading if size else "No method ranks its answers", "Rank", "Found by that rank (%)"
-    )
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.set(xlabel="Rank", ylabel="Found by that rank (%)")
+    axes.set_title(f"{title(dataset)}: cumulative match from {counted(size, 'training image')}")
+    return with_legend(figure)
 
 
-def sweeps_figure(scores: pd.DataFrame, dataset: str) -> Figure:
+def crr_by_figure(scores: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
+    """A panel for each column, at the smallest training size."""
+    size = int(scores.train_size.min())
+    columns = scores[scores.train_size == size].groupby("column", sort=False)
+    figure, grid = panels(len(columns), 2, COLUMN, sharey=True)
+    for axes, (column, rows) in zip(grid, columns, strict=True):
+        values = list(dict.fromkeys(rows.value))
+        for place, (line, look) in enumerate(chosen_lines(rows, lines)):
+            at = np.arange(len(line)) + 0.5 * (place + 0.5) / len(lines) - 0.25
+            axes.errorbar(at, line.crr, _errors(line), linestyle="", elinewidth=0.7, **look)
+        step, is_long = -(-len(values) // _MOST_VALUES), sum(map(len, values)) > 40
+        ticks = [value[-20:] for value in values[::step]]
+        axes.set_xticks(range(0, len(values), step), ticks, rotation=90 * is_long)
+        axes.set(xlabel=str(column), ylabel="CRR (%)")
+    figure.suptitle(f"{title(dataset)}: from {counted(size, 'training image')}, with 95% intervals")
+    return with_legend(figure)
+
+
+def degraded_figure(scores: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
+    """A panel for each degradation, at the smallest training size. Each line starts clean."""
+    size = int(scores.train_size.min())
+    scores = scores[scores.train_size == size]
+    kinds = list(dict.fromkeys(scores.degradation[scores.level > 0]))
+    figure, grid = panels(len(kinds), 3 if len(kinds) != 4 else 2, (2.3, 2.2), sharey=True)
+    for axes, kind in zip(grid, kinds, strict=True):
+        rows = scores[scores.degradation.isin(["none", kind])]
+        rows = rows.assign(level=rows.level.clip(lower=int(kind == "resolution")))
+        for line, look in chosen_lines(rows, lines):
+            _with_band(axes, line.level, line, look)
+        axes.set_xticks(
+            sorted(set(rows.level)), [f"{level:g}" for level in sorted(set(rows.level))]
+        )
+        axes.set(title=kind.capitalize(), xlabel=LEVELS[kind])
+    figure.suptitle(f"{title(dataset)}: degraded probes, {counted(size, 'clean training image')}")
+    figure.supylabel("CRR (%), with 95% intervals", fontsize="medium")
+    return with_legend(figure)
+
+
+def sweeps_figure(scores: pd.DataFrame, dataset: str, _: Lines) -> Figure:
     """A row of panels for each metric, and a line for each training size."""
-    groups = scores.groupby(["recipe", "method", "metric", "parameter"], sort=False)
+    if scores.empty:
+        return nothing_to_show("Pairs have no CRR to sweep.")
+    groups = scores.groupby([*ROW, "parameter"], sort=False)
     figure, grid = panels(len(groups), scores.parameter.nunique(), (2.4, 2.5), sharey=True)
     for axes, ((*names, parameter), rows) in zip(grid, groups, strict=True):
         for look, (size, line) in zip(line_looks(), rows.groupby("train_size"), strict=False):
-            axes.plot(line.value, line.crr, label=str(size), **look)
-            axes.fill_between(line.value, line.low, line.high, color=look["color"], alpha=0.1, lw=0)
-        axes.set(
-            xlabel=PARAMETERS[str(parameter)], xscale="log" if rows.value.min() > 0 else "linear"
-        )
+            _with_band(axes, line.value, line, look | {"label": str(size)})
+        values = sorted(set(rows.value))
+        axes.set(xlabel=PARAMETERS[str(parameter)], xscale="log" if values[0] > 0 else "linear")
         axes.set_title(row_title(names, scores.recipe))
-        axes.set_xticks(
-            sorted(set(rows.value)),
-            [f"{value:g}" for value in sorted(set(rows.value))],
-            fontsize=7.5,
-        )
+        axes.set_xticks(values, [f"{value:g}" for value in values], fontsize=7.5)
         axes.minorticks_off()
         axes.grid(axis="y")
     figure.legend(
@@ -63,24 +124,45 @@ def sweeps_figure(scores: pd.DataFrame, dataset: str) -> Figure:
     return figure
 
 
+def _with_band(axes: Axes, x: Any, line: pd.DataFrame, look: dict[str, Any]) -> None:
+    axes.plot(x, line.crr, **look)
+    axes.fill_between(x, line.low, line.high, color=look["color"], alpha=0.12, lw=0)
+
+
+def _errors(line: pd.DataFrame) -> list[Any]:
+    return [(line.crr - line.low).clip(lower=0), (line.high - line.crr).clip(lower=0)]
+
+
+def _dots(scores: pd.DataFrame, heading: str) -> Figure:
+    figure, (axes,) = panels(1, 1, (COLUMN[0], 0.5 + 0.24 * len(scores)))
+    lines = list(map(tuple, scores[ROW].to_numpy()))
+    for place, (line, look) in enumerate(chosen_lines(scores, lines)):
+        axes.errorbar(line.crr, place, xerr=_errors(line), color=look["color"], marker="o")
+    axes.set_yticks(range(len(lines)), [row_title(row, scores.recipe) for row in lines])
+    axes.set(xlabel="CRR (%)", ylim=(len(lines) - 0.5, -0.5))
+    axes.grid(axis="x")
+    figure.suptitle(heading)
+    return figure
+
+
 def _family_panels(scores: pd.DataFrame) -> tuple[Figure, list[_Line]]:
-    """One panel for the pixel methods, and one for each other method, with a line a metric.
+    """One panel for the methods with no metric, and one for each other, with a line a metric.
 
     The first recipe's lines are solid, and the others' broken.
     """
-    on_pixels, recipes = (
+    no_metric, recipes = (
         scores.metric == "",
         list(dict.fromkeys(scores.recipe[scores.recipe != ""])),
     )
     scores = scores.assign(
-        family=scores.method.mask(on_pixels, "On pixels"),
-        line=scores.metric.mask(on_pixels, scores.method),
+        family=scores.method.mask(no_metric, "With no metric"),
+        line=scores.metric.mask(no_metric, scores.method),
     )
     families, look = scores.groupby("family", sort=False), looks(scores.line)
     dashes = {"": "-"} | dict(zip(recipes, cycle(["-", "--", ":", "-."])))
-    figure, grid = panels(max(len(families), 1), 5, (2.2, 3.1), sharey=True)
+    figure, grid = panels(len(families), 5, (2.2, 3.1), sharey=True)
     lines = []
-    for axes, (family, rows) in zip(grid, families, strict=False):
+    for axes, (family, rows) in zip(grid, families, strict=True):
         axes.set_title(title(str(family)))
         each = rows.groupby(["recipe", "line"], sort=False)
         for place, ((recipe, key), line) in enumerate(each):
@@ -91,12 +173,11 @@ def _family_panels(scores: pd.DataFrame) -> tuple[Figure, list[_Line]]:
     return figure, lines
 
 
-def _finish(figure: Figure, heading: str, x: str, y: str = "CRR (%)") -> Figure:
+def _finish(figure: Figure, heading: str, x: str) -> Figure:
     for axes in figure.axes:
         axes.grid(axis="y")
-        if axes.has_data():
-            axes.legend(loc="lower right")
+        axes.legend(loc="lower right")
     figure.suptitle(heading)
     figure.supxlabel(x, fontsize="medium")
-    figure.supylabel(y, fontsize="medium")
+    figure.supylabel("CRR (%)", fontsize="medium")
     return figure

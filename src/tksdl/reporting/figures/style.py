@@ -7,8 +7,13 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from tksdl.reporting.names import ROW, row_title
+from tksdl.settings.methods import METHODS
+from tksdl.settings.metrics import METRICS
 
 BLUE, ORANGE, GREEN, PINK, RED, SKY = (
     "#0072B2",
@@ -20,13 +25,15 @@ BLUE, ORANGE, GREEN, PINK, RED, SKY = (
 )
 _LOOKS = [(BLUE, "o"), (SKY, "s"), (GREEN, "^"), (ORANGE, "v"), (RED, "D")]
 _SPARE_LOOKS = [(PINK, "P"), ("black", "X"), ("grey", "*"), (PINK, "<"), ("black", ">")]
-_FIXED_LOOKS = dict(zip(["airm", "lerm", "chol", "frob", "prmhd"], _LOOKS, strict=True)) | dict(
-    zip(["src", "ksrc", "crc", "kcrc"], _SPARE_LOOKS[:3] + [("#7F5A00", "h")], strict=True)  # noqa: RUF005
-)
+_SPARE_COLOURS = ["#AA3377", "#228833", "#EE7733", "#6699CC", "#997700", "#555555"]
+_MARKERS = "osv^DPX*h<>"
+COLUMN = (4.4, 2.8)  # inches: a figure that can be read in one column of a paper
+Lines = list[tuple[str, ...]]  # the recipe, method and metric of each row that gets a line
 
 STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 9.5,
+    "figure.titlesize": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "grid.color": "0.9",
@@ -46,10 +53,43 @@ def styled() -> Any:
 
 
 def looks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """A colour and a marker for each metric or method. Built-in ones keep theirs everywhere."""
-    spare = cycle(_SPARE_LOOKS)
-    chosen = {name: _FIXED_LOOKS.get(name) or next(spare) for name in dict.fromkeys(names)}
-    return {name: {"color": colour, "marker": marker} for name, (colour, marker) in chosen.items()}
+    """A colour and a marker for each metric or method. Built-in ones keep their colour."""
+    spare, rows = cycle(_SPARE_COLOURS), METHODS | METRICS
+    return {
+        name: {"color": rows[name].colour if name in rows else next(spare), "marker": marker}
+        for name, marker in zip(dict.fromkeys(names), cycle(_MARKERS))
+    }
+
+
+def chosen_lines(
+    table: pd.DataFrame, lines: Lines
+) -> Iterator[tuple[pd.DataFrame, dict[str, Any]]]:
+    """Each chosen row's part of the table, and its look. A method's later rows differ in hue."""
+    own, recipes = looks(method for _, method, _ in lines), [recipe for recipe, *_ in lines]
+    free = [c for c in (RED, *_SPARE_COLOURS) if c not in [look["color"] for look in own.values()]]
+    spare, markers = cycle(free or [RED]), cycle(_MARKERS)
+    for row in lines:
+        colour = own.pop(row[1])["color"] if row[1] in own else next(spare)
+        # A legend would skip a label that starts with an underscore.
+        look = {"color": colour, "marker": next(markers), "label": f" {row_title(row, recipes)}"}
+        if len(line := table[(table[ROW] == row).all(axis=1)]):
+            yield line, look
+
+
+def with_legend(figure: Figure) -> Figure:
+    """One for all the axes, below them."""
+    for axes in figure.axes:
+        axes.grid(axis="y")
+    entries, columns = figure.axes[0].get_legend_handles_labels(), int(figure.get_figwidth() / 2)
+    figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(entries[0]) // columns))
+    figure.legend(*entries, loc="outside lower center", ncols=columns)
+    return figure
+
+
+def nothing_to_show(why: str) -> Figure:
+    figure = Figure((COLUMN[0], 0.6))
+    figure.text(0.5, 0.5, why, ha="center", va="center")
+    return figure
 
 
 def line_looks() -> Iterator[dict[str, Any]]:

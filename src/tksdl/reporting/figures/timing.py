@@ -1,41 +1,40 @@
-"""The paper's Figure 1: CPU time for each metric."""
+"""The paper's Figure 1: CPU time for each metric. Dots, since the axis is logarithmic."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from tksdl.reporting.figures.style import BLUE, GREEN, ORANGE, panels
-from tksdl.reporting.names import several, title
+from tksdl.reporting.figures.style import BLUE, GREEN, ORANGE, PINK, Lines, panels
+from tksdl.reporting.names import ROW, row_title, title
 from tksdl.text import counted
 
 _STAGES = {
-    "distances": ("Distances: all pairs, once", BLUE, ""),
-    "training": ("Training: one split", ORANGE, "///"),
-    "testing": ("Testing: one split", GREEN, "..."),
+    "descriptors": ("Descriptors: all, once", PINK, "D"),
+    "distances": ("Distances: all pairs, once", BLUE, "o"),
+    "training": ("Training: one split", ORANGE, "s"),
+    "testing": ("Testing: one split", GREEN, "^"),
 }
 
 
-def timing_figure(timing: pd.DataFrame, dataset: str) -> Figure:
-    """The last method, at the largest training size."""
-    method, size = timing.method.iloc[-1], int(timing.train_size.max())
+def timing_figure(timing: pd.DataFrame, dataset: str, _: Lines) -> Figure:
+    """The last method that has a recipe, at the largest training size."""
+    method, size = timing.method[timing.recipe != ""].iloc[-1], int(timing.train_size.max())
     rows = timing[(timing.method == method) & (timing.train_size == size)].sort_values("distances")
-    figure, (axes,) = panels(1, 1, (max(1.2 * len(rows), 6.4), 3.2))
-    places = np.arange(len(rows))
-    for offset, (stage, (label, colour, hatch)) in enumerate(_STAGES.items(), start=-1):
-        left = places + 0.28 * offset
-        bars = axes.bar(
-            left, 1000 * rows[stage], 0.28, color=colour, hatch=hatch, ec="white", label=label
-        )
-        axes.bar_label(bars, fmt=lambda ms: f"{float(f'{ms:.2g}'):,g}", fontsize=7, padding=2)
-    names = rows.metric.map(title) + ("\n" + rows.recipe if several(rows.recipe) else "")
-    axes.set_xticks(places, names)
-    axes.set(yscale="log", ylabel="CPU time (ms)")
-    axes.yaxis.set_major_formatter("{x:,g}")
-    axes.yaxis.set_minor_formatter("")
-    axes.margins(y=0.15)
-    axes.grid(axis="y")
-    axes.set_title(
-        f"{title(dataset)}: {title(method)} from {counted(size, 'training image')} a person"
-    )
-    figure.legend(loc="outside lower center", ncols=3)
+    figure, (axes,) = panels(1, 1, (5.4, 1.3 + 0.42 * len(rows)))
+    for offset, (stage, (label, colour, marker)) in enumerate(_STAGES.items()):
+        shown = (1000 * rows[stage]).reset_index(drop=True)[lambda times: times > 0]
+        places = shown.index + 0.12 * offset - 0.18
+        if len(shown):
+            axes.plot(shown, places, marker, color=colour, markersize=5, label=label)
+    names = [
+        row_title([r, "" if m else method, m], rows.recipe) for r, _, m in rows[ROW].to_numpy()
+    ]
+    axes.set_yticks(range(len(rows)), names)
+    axes.set(xscale="log", xlabel="CPU time (ms)", ylim=(len(rows) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter("{x:,g}")
+    axes.xaxis.set_minor_formatter("")
+    axes.grid(axis="x")
+    for between in range(1, len(rows)):
+        axes.axhline(between - 0.5, color="0.9", lw=0.8)
+    axes.set_title(f"{title(dataset)}: {title(method)} from {counted(size, 'training image')}")
+    figure.legend(loc="outside lower center", ncols=2)
     return figure

@@ -1,0 +1,1 @@
+"""Find the face in a picture, and frame it."""

@@ -1,0 +1,1 @@
+"""A config → steps with keys → the jobs of the Snakemake workflow."""

@@ -1,0 +1,67 @@
+"""Images → Gabor responses → GRCM sets, a shard of rows at a time."""
+
+from pathlib import Path
+from time import process_time
+
+import numpy as np
+
+from tksdl import store
+from tksdl.pipeline.sizes import SHARDS, length, n_variants, shard_needs
+from tksdl.pipeline.stage import Settings, Stage
+from tksdl.pipeline.stored import identities, originals
+from tksdl.settings.recipes import Filters, Regions
+
+
+def write_responses(samples: Path, responses: Path, rows: slice, settings: Settings) -> None:
+    from tksdl.features.images import with_variants
+    from tksdl.features.responses import Filtering
+
+    filtering, variants = Filtering(**settings["gabor"]["filters"]), n_variants(settings)
+    where = originals(rows, variants)
+    images = with_variants(store.read(samples, "images", where), settings["gabor"]["mirror"])
+    filtering.responses(images[0])  # Compile before the clock starts.
+    with store.create(responses, "gabor", settings, rows=[rows.start, rows.stop]) as file:
+        store.write(file, **identities(samples, where, variants))
+        shape = (len(images), *filtering.response_shape(images.shape[1:]))
+        stored, seconds = store.reserve(file, "responses", shape, np.float32), 0.0
+        for index, image in enumerate(images):
+            start, found = process_time(), filtering.responses(image)
+            seconds += process_time() - start
+            stored[index] = found
+        file.attrs["seconds"] = seconds
+
+
+GABOR = Stage(
+    "gabor",
+    write_responses,
+    settings=lambda row: {"filters": row.recipe.section(Filters), "mirror": row.recipe.mirror},
+    parents=lambda row: {"samples": row.samples()},
+    cut=SHARDS,
+    needs=shard_needs,
+)
+
+
+def write_sets(responses: list[Path], sets: Path, rows: slice, settings: Settings) -> None:
+    from tksdl.features.covariance import region_covariances
+
+    (shard,), described = responses, []
+    seconds = store.read_attribute(shard, "seconds")
+    with store.opened(shard) as file:
+        region_covariances(file["responses"][0], **settings["grcm"])  # Compile.
+        for index in range(length(rows)):
+            found, start = file["responses"][index], process_time()
+            described.append(region_covariances(found, **settings["grcm"]))
+            seconds += process_time() - start
+    facts = {"rows": [rows.start, rows.stop], "seconds": seconds}
+    with store.create(sets, "grcm", settings, **facts) as file:
+        store.write(file, sets=described, **identities(shard))
+
+
+GRCM = Stage(
+    "grcm",
+    write_sets,
+    settings=lambda row: row.recipe.section(Regions),
+    parents=("gabor",),
+    cut=SHARDS,
+    needs=shard_needs,
+)

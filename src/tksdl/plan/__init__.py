@@ -1,1 +1,0 @@
-"""Config → the steps to run and where their files go. It does no numeric work."""

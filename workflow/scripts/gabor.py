@@ -1,4 +1,0 @@
-from tksdl.stages.gabor import write_responses
-from tksdl.stages.job import run_job
-
-run_job(write_responses, snakemake)
