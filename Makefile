@@ -1,39 +1,57 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 LOCK := envs/requirements.lock
+DEV_LOCK := envs/requirements-dev.lock
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test test-cluster setup format reference bench scale accuracy lock
+.PHONY: run test quick checks test-cluster setup setup-dev format reference results bench scale lock
 
 # Pass a target or flags as in: make ARGS="sweeps --cores 4"
 run: setup
 	@$(BIN)/tksdl run $(ARGS)
 
-test: setup
+test: checks
+	$(PYTEST)
+
+# For use while editing: it leaves out the tests that start the workflow, or compile from nothing.
+quick: checks
+	$(PYTEST) -m "not slow"
+
+checks: setup-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/python -m compileall -q src
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
-test-cluster: setup
+test-cluster: setup-dev
 	unshare --net $(BIN)/pytest tests/cluster/check_cluster.py
 
 setup: $(VENV)/installed
 
+setup-dev: $(VENV)/installed-dev
+
+# Only what a run needs. It all comes as wheels or as pure Python, so no compiler is used.
 $(VENV)/installed: $(LOCK) pyproject.toml
 	@$(if $(shell "$(PYTHON)" -c "import sys; print('yes' * (sys.version_info >= (3, 11)))" 2>/dev/null),,$(error tksdl needs Python 3.11 or newer, which "$(PYTHON)" is not. Name one, as in: make PYTHON=python3.12))
 	"$(PYTHON)" -m venv --clear $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --require-hashes --no-deps -r $(LOCK)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-index --no-deps --no-build-isolation -e .
+	$(PIP) --require-hashes -r $(LOCK)
+	$(PIP) --no-index --no-build-isolation -e .
 	touch $@
 
-format: setup
+$(VENV)/installed-dev: $(VENV)/installed $(DEV_LOCK)
+	$(PIP) --require-hashes -r $(DEV_LOCK)
+	touch $@
+
+format: setup-dev
 	$(BIN)/ruff format --quiet .
 	$(BIN)/snakefmt Snakefile workflow
-	$(BIN)/python -m tksdl.settings.reference config/README.md
+	$(BIN)/python -m tksdl.settings.reference
 	$(BIN)/ruff check --fix --quiet .
 
 # Refresh results/reference/ from the default run.
@@ -43,15 +61,18 @@ reference: setup
 	cp $(addprefix results/tables/,crr.csv crr.md crr_paper.md crr_published.md findings.md) results/reference/
 	cp $(addprefix results/figures/orl/,crr.png cmc.png timing.png) results/reference/
 
-bench: setup
+bench: setup-dev
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 scale: setup
 	$(BIN)/python benchmarks/scale.py "$${TMPDIR:-/tmp}" $(ARGS)
 
-accuracy: setup
-	$(BIN)/python benchmarks/accuracy.py "$(YALE)" "$(CMU)"
+# Rewrite docs/results.md from the ready configs. That page says what DATA must hold.
+results: setup
+	$(BIN)/python benchmarks/results_page.py "$(DATA)" $(ARGS)
 
 # Needs uv.
+COMPILE := uv pip compile --quiet pyproject.toml --group build --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 lock:
-	uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 --generate-hashes --no-header --no-annotate -o $(LOCK)
+	$(COMPILE) -o $(LOCK)
+	$(COMPILE) --extra dev -c $(LOCK) -o $(DEV_LOCK)

@@ -7,5 +7,5 @@ metrics:
 methods:
   - tksdl
   - tkcrc1
-  - {name: nearest, estimator: "examples/plugins.py:nearest_neighbour", input: distances}
+  - {name: neighbour, estimator: "examples/plugins.py:nearest_neighbour", input: distances}
   - {name: ridge, estimator: "sklearn.linear_model:RidgeClassifier", input: codes, params: {alpha: 0.01}}

@@ -20,3 +20,11 @@ def orl():
 @pytest.fixture(scope="session")
 def orl_sets(orl):
     return GRCM().fit_transform(orl.images)
+
+
+def pytest_collection_modifyitems(items):
+    """The slow tests go first, so that no process is left with a long one at the end."""
+    for item in items:
+        if item.path.parent.name == "workflow":
+            item.add_marker("slow")
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))

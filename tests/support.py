@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -97,10 +98,15 @@ class Project:
 
     def jobs(self, *arguments, **changes):
         """How many jobs of each rule a run took."""
-        done = self.run(*arguments, **changes)
+        done = self.run(*arguments, "--verbose", **changes)
         return Counter(
             re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", done.stderr + done.stdout)
         )
+
+    def copy_to(self, folder):
+        """With new times on every file."""
+        shutil.copytree(self.folder, folder, copy_function=shutil.copy, dirs_exist_ok=True)
+        return Project(folder, **self.config)
 
     def table(self, name="tables/crr.csv"):
         return pd.read_csv(self.results / name, keep_default_na=False)
@@ -109,6 +115,10 @@ class Project:
         """The files of a stage behind one row of the last run."""
         result = json.loads((self.results / "run.json").read_text())["results"][row]
         return sorted((self.folder / result["folders"][stage]).glob("*.h5"))
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def photo(*faces, seed=0):

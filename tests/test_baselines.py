@@ -1,14 +1,30 @@
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
+from sklearn.decomposition import PCA
 from sklearn.linear_model import Lasso
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
 
-from tksdl import CRC, KCRC, KSRC, SRC, TKCRC, pairwise_distances
+from tksdl import (
+    CRC,
+    KCRC,
+    KSRC,
+    LBP,
+    SRC,
+    TKCRC,
+    Eigenfaces,
+    Fisherfaces,
+    Nearest,
+    pairwise_distances,
+)
+from tksdl.evaluation.splits import random_split
 from tksdl.learning.lasso import lasso
 
 TRAIN = np.flatnonzero(np.arange(80) % 10 < 3)
@@ -104,3 +120,30 @@ def test_a_black_image_does_no_harm(orl, method):
     model = method().fit(images[::2], orl.labels[:30:2])
     assert np.isfinite(model.decision_function(images)).all()
     assert model.score(images[11::2], orl.labels[11:30:2]) == 1
+
+
+def test_nearest_and_eigenfaces_are_scikit_learns_on_the_pixels(orl):
+    pixels, neighbour = orl.images.reshape(400, -1).astype(float), KNeighborsClassifier(1)
+    for ours, theirs in [
+        (Nearest(), neighbour),
+        (Eigenfaces(12), make_pipeline(PCA(12, svd_solver="full"), neighbour)),
+    ]:
+        answers = (
+            m.fit(pixels[::5], orl.labels[::5]).predict(pixels[1::5]) for m in (ours, theirs)
+        )
+        np.testing.assert_array_equal(*answers)
+
+
+@pytest.mark.parametrize(
+    ("ours", "peer"), [(Eigenfaces, "Eigen"), (Fisherfaces, "Fisher"), (LBP, "LBPH")]
+)
+def test_a_classic_baseline_is_as_accurate_as_opencvs(orl, ours, peer):
+    people, right = np.arange(400, dtype=np.int32) // 10, np.zeros(2)
+    for size in (2, 4):
+        _, _, train, test, _ = random_split(people, size, repeat=0, seed=0)
+        theirs = getattr(cv2.face, f"{peer}FaceRecognizer_create")()
+        theirs.train(list(orl.images[train]), people[train])
+        answers = ours().fit(orl.images[train], people[train]).predict(orl.images[test])
+        answers = [answers, [theirs.predict(image)[0] for image in orl.images[test]]]
+        right += np.sum(answers == people[test], axis=1)
+    assert right[0] >= right[1] - 1  # OpenCV keeps an eigenface of rounding noise, which tips ties.

@@ -1,8 +1,10 @@
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
-from support import execute
+import pytest
+from support import ROOT, execute, tksdl
 
 PROGRAM = (
     "import numpy as np; from tksdl import pairwise_distances; from tksdl.geometry import prmhd\n"
@@ -11,6 +13,7 @@ PROGRAM = (
 )
 
 
+@pytest.mark.slow
 def test_two_kinds_of_cpu_fill_the_cache_at_once_and_outside_the_package(tmp_path):
     def run(cpu):
         environment = {"NUMBA_CACHE_DIR": str(tmp_path)} | cpu
@@ -32,3 +35,16 @@ def test_help_imports_no_numeric_library():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "identify" in done.stdout
     assert "numpy" not in done.stderr
+
+
+@pytest.mark.slow
+def test_a_machine_with_no_cache_folder_compiles_anew(tmp_path):
+    (tmp_path / "file").touch()
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "file/home"))
+    program = "from tksdl import *; print(pairwise_distances([[3]], [[7]], metric='euclidean'))"
+    assert "4." in execute([sys.executable, "-c", program], tmp_path, environment=nowhere).stdout
+
+
+def test_the_version_is_the_projects(tmp_path):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert tksdl(tmp_path, "--version").stdout == f"tksdl {version}\n"

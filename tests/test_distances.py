@@ -125,6 +125,7 @@ def test_parts_are_fused_as_asked():
         np.testing.assert_allclose(pairwise_distances(sets, metric="chol", fusion=fusion), expected)
 
 
+@pytest.mark.slow
 def test_right_without_wide_vector_registers(tmp_path):
     """Compile for the oldest CPU of this architecture, and repeat some tests."""
     chosen = "separable or structured or (formula and 43)"

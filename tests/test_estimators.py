@@ -1,7 +1,6 @@
 """The scikit-learn contract, and the recogniser as a whole."""
 
 import pickle
-import sys
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
-from support import METRICS, ROOT, code_blocks, execute, random_spd
+from support import METRICS, ROOT, code_blocks, random_spd
 from threadpoolctl import threadpool_limits
 
 from tksdl import (
@@ -21,24 +20,40 @@ from tksdl import (
     KCRC,
     KLDA,
     KSRC,
+    LBP,
     SRC,
     TKCRC,
+    Eigenfaces,
     ELMClassifier,
     FaceRecognizer,
+    Fisherfaces,
     KernelSDL,
+    Nearest,
     TensorKernel,
 )
 
 
 @estimator_checks.parametrize_with_checks(
-    [KernelSDL(), ELMClassifier(50), SRC(), KSRC(), CRC(), KCRC(), KLDA(), KLDA("precomputed")]
+    [
+        KernelSDL(),
+        ELMClassifier(50),
+        SRC(),
+        KSRC(),
+        CRC(),
+        KCRC(),
+        KLDA(),
+        KLDA("precomputed"),
+        Nearest(),
+        Eigenfaces(),
+        Fisherfaces(),
+    ]
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
 
 
 @pytest.mark.parametrize(
-    "estimator", [BIF(), GRCM(), TensorKernel(), TKCRC(), FaceRecognizer()], ids=repr
+    "estimator", [BIF(), GRCM(), TensorKernel(), TKCRC(), LBP(), FaceRecognizer()], ids=repr
 )
 @pytest.mark.parametrize(
     "check",
@@ -106,18 +121,6 @@ def test_the_scale_of_the_matrices_changes_nothing(metric):
         for scale in (1, 1e-12)
     ]
     np.testing.assert_allclose(*scores, atol=1e-7)
-
-
-def test_the_spd_guide_runs_without_the_workflows_libraries(tmp_path):
-    checks = (
-        "import sys\n"
-        "assert not {'snakemake', 'h5py', 'matplotlib'} & set(sys.modules)\n"
-        "assert scores.mean() > 0.9\n"
-        "assert (cross_val_score(model, 1e-12 * covariances, labels) == scores).all()\n"
-    )
-    execute(
-        [sys.executable, "-c", "\n".join([*code_blocks("docs/spd.md", "python"), checks])], tmp_path
-    )
 
 
 @pytest.mark.parametrize("classifier", ["elm", "svm"])

@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
 import scipy.linalg
+from scipy.optimize import brentq
 from scipy.spatial.distance import cdist, pdist
 from sklearn.datasets import make_blobs
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import normalize
 from support import random_spd
 
-from tksdl import ELMClassifier, KernelSDL, TensorKernel, pairwise_distances
+from tksdl import ELMClassifier, FaceRecognizer, KernelSDL, TensorKernel, pairwise_distances
+from tksdl.learning.elm import QuickELM
 
 POINTS, LABELS = make_blobs(30, n_features=6, centers=5, cluster_std=4, random_state=0)
 KERNEL = rbf_kernel(POINTS, gamma=0.01)
@@ -98,3 +101,47 @@ def test_elm_is_a_ridge_regression_on_gaussian_neurons(n_hidden):
 def test_bad_input_is_named(estimator, X, y, message):
     with pytest.raises(ValueError, match=message):
         estimator.fit(X, y)
+
+
+@pytest.mark.parametrize("recipe", ["paper", "robust"])
+def test_the_quick_elm_is_well_within_its_close_call(orl, recipe):
+    model = FaceRecognizer(recipe, random_state=0).fit(orl.images[::2], orl.labels[::2])
+    describe, exact = model.pipeline_[:-1].transform, model.pipeline_[-1]
+    train, test = describe(orl.images[::2]), describe(orl.images[1::2])
+    quick = QuickELM(**exact.get_params()).fit(train, orl.labels[::2])
+    scores = exact.fit(train, orl.labels[::2]).class_scores(test)
+    assert 0 < np.abs(quick.class_scores(test) - scores).max() < 2e-5 * np.ptp(scores)
+
+
+def test_the_quick_elm_settles_a_close_call_in_full_precision():
+    exact = ELMClassifier(random_state=0).fit(POINTS, LABELS)
+
+    def lead(share):
+        return np.subtract(*exact.class_scores([POINTS[0] + share * step])[0, LABELS[:2]])
+
+    step = POINTS[1] - POINTS[0]
+    probes = [POINTS[0] + brentq(lead, 0, 1) * step, POINTS[2]]
+    quick = QuickELM(random_state=0).fit(POINTS, LABELS)
+    np.testing.assert_array_equal(quick.class_scores(probes), exact.class_scores(probes))
+
+
+def test_the_neurons_are_numpys_draws():
+    random = np.random.default_rng(np.random.RandomState(3).randint(2**31))
+    elm = ELMClassifier(500, random_state=3).fit(POINTS, LABELS)
+    np.testing.assert_allclose(elm.centres_, normalize(random.standard_normal(elm.centres_.shape)))
+    np.testing.assert_array_equal(elm.widths_, random.random(500))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_the_kernel_takes_vectors_or_their_distances(metric):
+    distances = cdist(POINTS, POINTS[:20], metric)
+    distances = np.sqrt(2 * distances.clip(0)) if metric == "cosine" else distances
+    expected = np.exp(
+        -(distances[20:] ** 2) / (2 * np.median(distances[np.triu_indices(20, 1)] ** 2))
+    )
+    np.testing.assert_allclose(
+        TensorKernel(metric).fit(POINTS[:20]).transform(POINTS[20:]), expected
+    )
+    np.fill_diagonal(distances, 0)
+    given = TensorKernel("precomputed").fit(distances[:20])
+    np.testing.assert_allclose(given.transform(distances[20:]), expected)

@@ -6,9 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tksdl import load_dataset
 from tksdl.reporting import formats, tables
 from tksdl.reporting.claims import paper_claims, winners
 from tksdl.reporting.csv_files import read_csv, write_csv
+from tksdl.reporting.figures.accuracy import crr_figure
+from tksdl.reporting.figures.timing import timing_figure
 from tksdl.reporting.published import with_published
 from tksdl.text import slug
 
@@ -16,17 +19,18 @@ ROW = ["recipe", "method", "metric"]
 TKSDL, TKCRC, SRC = ("paper", "tksdl", "prmhd"), ("paper", "tkcrc1", "prmhd"), ("", "src", "")
 
 
-def scores(dataset="orl", rows=(SRC, TKSDL), rates=(70.0, 90.0), size=1):
-    table = pd.DataFrame(rows, columns=ROW).assign(dataset=dataset, train_size=size, crr=rates)
-    return with_published(table.assign(splits=50, people=40, low=table.crr - 1, high=table.crr + 1))
+def scores(dataset="orl", rows=(SRC, TKSDL), rates=(70.0, 90.0), table="table2"):
+    lines = pd.DataFrame(rows, columns=ROW).assign(dataset=dataset, train_size=1, crr=rates)
+    claims = {(dataset, *row): table if row[0] in ("", "paper") else None for row in rows}
+    lines = lines.assign(splits=50, people=40, low=lines.crr - 1, high=lines.crr + 1)
+    return with_published(lines, claims)
 
 
-def run(dataset, train_sizes=(1,)):
-    people = dict.fromkeys(range(40), 10)
-    account = {"shape": [400, 9, 9], "people": people, "cropped": False, "left_out": {}}
+def run(dataset, train_sizes=(1,), table="table2"):
+    account = load_dataset("orl").account()
     return {
-        "config": {"train_sizes": train_sizes},
-        "data": {dataset: account | {"fixed_training": None}},
+        dataset: account
+        | {"train_sizes": train_sizes, "reproduces": table, "protocol": None, "not_run": []}
     }
 
 
@@ -41,12 +45,12 @@ def timing(**seconds):
 
 
 @pytest.mark.parametrize(
-    ("dataset", "expected"),
-    [("orl", [65.83, 88.52]), ("feret", [33.59, 81.48]), ("ar", [54.15, 71.19])],
+    ("table", "expected"),
+    [("table2", [65.83, 88.52]), ("table3", [33.59, 81.48]), ("table4", [54.15, 71.19])],
 )
-def test_published_figures_stand_beside_the_papers_recipe_alone(dataset, expected):
-    table = scores(dataset, [SRC, TKSDL, ("mine", "tksdl", "prmhd")], [1.0, 2.0, 3.0])
-    np.testing.assert_array_equal(table.published, [*expected, np.nan])
+def test_published_figures_are_those_of_the_table_that_a_row_claims(table, expected):
+    lines = scores("any", [SRC, TKSDL, ("mine", "tksdl", "prmhd")], [1.0, 2.0, 3.0], table)
+    np.testing.assert_array_equal(lines.published, [*expected, np.nan])
 
 
 def test_the_best_is_bold_and_the_lead_is_shown():
@@ -58,7 +62,9 @@ def test_the_best_is_bold_and_the_lead_is_shown():
 
 
 def test_the_feret_misprint_has_a_footnote():
-    (table,) = tables.crr_tables(scores("feret"), tables.DIFFERENCES, run("feret"))
+    (table,) = tables.crr_tables(
+        scores(table="table3"), tables.DIFFERENCES, run("orl", table="table3")
+    )
     assert "misprint" in formats.as_markdown(table)
 
 
@@ -107,9 +113,39 @@ def test_the_order_of_the_timings_is_judged(lerm, verdict):
     assert paper_claims(pairs, timing(frob=1, airm=4, lerm=lerm), "paper")[-1].verdict == verdict
 
 
-def test_the_winner_is_named_with_those_level_with_it():
-    table = scores(rows=[SRC, TKCRC, TKSDL], rates=[70.0, 91.0, 90.0])
-    pairs = differences((TKCRC, SRC, 15, 25), (TKSDL, SRC, 15, 25), (TKSDL, TKCRC, -3, 1))
-    (finding,) = winners(table, pairs)
-    assert finding.verdict.startswith("TKCRC 1 PRMHD, 91.00%")
-    assert finding.evidence.endswith("1 of the 2 other rows. Level with it: TKSDL PRMHD.")
+@pytest.mark.parametrize(
+    ("high", "splits", "is_random", "verdict"),
+    [
+        (-0.5, 5, True, "TKCRC 1 PRMHD, 91.00% (95% interval 90.0 to 92.0)"),
+        (0, 5, True, "TKCRC 1 PRMHD ties with TKSDL PRMHD"),
+        (-0.5, 4, True, "Too few splits to tell"),
+        (-0.5, 1, False, "TKCRC 1 PRMHD, 91.00% (95% interval 90.0 to 92.0)"),
+    ],
+)
+def test_a_winner_is_named_only_where_it_is_clear(high, splits, is_random, verdict):
+    table = scores(rows=[SRC, TKCRC, TKSDL], rates=[70.0, 91.0, 90.0]).assign(splits=splits)
+    pairs = differences((TKCRC, SRC, 15, 25), (TKSDL, SRC, 15, 25), (TKSDL, TKCRC, -3, high))
+    (finding,) = winners(table, pairs, is_random)
+    assert finding.verdict == verdict
+
+
+def test_a_columns_values_stay_text_in_a_tables_head(tmp_path):
+    values = ["007", "a_b & <i>"]
+    lines = pd.concat([scores().assign(column="session", value=value) for value in values])
+    write_csv(lines, tmp_path / "by.csv")
+    (table,) = tables.breakdown_tables(read_csv(tmp_path / "by.csv"), run("orl"))
+    assert table.header[-2:] == values
+    assert r"007 & a\_b \& \textless" in formats.as_latex(table)
+    assert "a_b &amp; &lt;i&gt;" in formats.as_html(table)
+
+
+def test_the_main_figure_has_one_pair_of_axes_and_timings_are_no_bars():
+    table = pd.concat(
+        [scores(rows=[SRC, TKCRC, TKSDL], rates=[1.0, 2, 3]).assign(train_size=n) for n in (1, 2)]
+    )
+    (axes,) = crr_figure(table, "orl", [SRC, TKSDL]).axes
+    assert [line.get_ydata().tolist() for line in axes.lines] == [[1, 1], [3, 3]]
+    assert len(axes.collections) == 2  # their intervals
+    times = table.assign(descriptors=1.0, distances=0.1, training=0.01, testing=0.001)
+    (axes,) = timing_figure(times, "orl", []).axes
+    assert (axes.get_xscale(), len(axes.patches)) == ("log", 0)

@@ -4,4 +4,5 @@ quiet: [rules, host]
 rerun-triggers: [mtime]
 # Snakemake's lock outlives `kill -9`. The workflow takes one that does not.
 nolock: true
-rerun-incomplete: true
+# A file gets its name only when it is whole.
+ignore-incomplete: true

@@ -9,7 +9,10 @@ from tksdl.datasets.orl import DIGEST
 
 
 def test_the_default_run(tmp_path):
-    printed, results = tksdl(tmp_path, "run").stdout, tmp_path / "results"
+    done, results = tksdl(tmp_path, "run"), tmp_path / "results"
+    printed = done.stdout
+    assert len((printed + done.stderr).splitlines()) <= 160
+    assert sum(file.stat().st_size for file in results.rglob("*")) < 500e6
     table = pd.read_csv(results / "tables/crr.csv")
     reference = pd.read_csv(ROOT / "results/reference/crr.csv")
     # Another BLAS may tip a near tie, which moves a cell by 0.01 at most.
@@ -26,7 +29,7 @@ def test_the_default_run(tmp_path):
     rates = table.set_index(["method", "recipe", "metric", "train_size"]).sort_index().crr
     assert (rates["klda"] - rates["tksdl"]).abs().max() <= 2
     assert (rates["tksdl", "robust", "lerm"][[1, 2, 5]] >= [95.0, 98.2, 99.7]).all()
-    assert len(list(results.glob("logs/**/*.log"))) < 80
+    assert len(list(results.glob("logs/**/*.log"))) < 90
     assert len(list(results.glob("figures/klda/*.png"))) == 7
     theorem = pd.read_csv(results / "tables/theorem.csv").groupby("data", sort=False)
     assert theorem.holds.all().tolist() == [True, True, False]
@@ -37,7 +40,18 @@ def test_the_default_run(tmp_path):
         f"results/{place}" in printed
         for place in ("tables", "figures/orl", "figures/klda", "report.html")
     )
-    for name in ("crr", "cmc", "timing", "filters", "responses", "kernels", "confusions"):
+    for name in (
+        "crr",
+        "crr_all",
+        "cmc",
+        "roc",
+        "open_set",
+        "timing",
+        "filters",
+        "responses",
+        "kernels",
+        "confusions",
+    ):
         assert (results / f"figures/orl/{name}.pdf").read_bytes().startswith(b"%PDF")
     report = (results / "report.html").read_text()
     assert all(

@@ -1,5 +1,6 @@
 """Interrupted, starved and tampered-with runs end in the right table or a clear error."""
 
+import json
 import os
 import random
 import resource
@@ -9,13 +10,16 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from types import SimpleNamespace
 
 import psutil
 import pytest
 from cluster.slurm import wait_for
-from support import Project, write_people
-from tksdl.stages.job import run_job
+from support import Project
+
+from tksdl.pipeline import job
+from tksdl.pipeline.plan import Plan
+from tksdl.pipeline.sizes import Sizes
+from tksdl.settings.config import Config
 
 COMMAND = [sys.executable, "-m", "tksdl", "run", "tables", "--configfile", "config.json"]
 BLOWS = [
@@ -26,14 +30,6 @@ BLOWS = [
     (signal.SIGINT, "job"),
 ]
 MOMENTS = int(os.environ.get("TKSDL_FAULTS", 5))  # 10 or more is a thorough check
-
-
-@pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("undisturbed"))
-    write_people(project.folder / "faces")
-    project.run("tables")
-    return project
 
 
 def tables(project):
@@ -53,16 +49,18 @@ def test_the_same_command_finishes_an_interrupted_run(project, undisturbed, mome
     (blow, victim), chance = BLOWS[moment % len(BLOWS)], random.Random(moment)
     jobs_begun = chance.randint(1, 12)
     with subprocess.Popen(
-        COMMAND, cwd=project.folder, start_new_session=True, stderr=subprocess.DEVNULL
+        COMMAND, cwd=project.folder, start_new_session=True, stderr=subprocess.PIPE
     ) as run:
         wait_for(lambda: len(list(project.results.glob("logs/**/*.log"))) >= jobs_begun)
-        time.sleep(chance.uniform(0, 0.4))
+        time.sleep(chance.uniform(0, 0.1))
         if victim == "job":
             with suppress(psutil.NoSuchProcess):
-                wait_for(psutil.Process(run.pid).children)[-1].send_signal(blow)
+                wait_for(lambda: psutil.Process(run.pid).children(recursive=True))[-1].send_signal(
+                    blow
+                )
         else:
             (os.killpg if victim == "group" else os.kill)(run.pid, blow)
-        run.wait(120)
+        assert b"Traceback" not in run.communicate(timeout=120)[1]
 
     # A stage has surely finished once the next one has written something.
     stages = ["images", "grcm", "distances", "kernel", "codes", "predictions"]
@@ -77,26 +75,20 @@ def test_the_same_command_finishes_an_interrupted_run(project, undisturbed, mome
     assert {file: file.stat().st_mtime_ns for file in finished} == finished
 
 
-def test_a_leftover_job_does_not_overwrite_a_newer_runs_table(tmp_path):
-    class Named(dict):
-        def __iter__(self):
-            return iter(self.values())
-
-    record, table, log = (tmp_path / name for name in ("run.json", "crr.csv", "job.log"))
-    record.write_text("old")
-
-    def stage(record, crr):
-        crr.write_text("stale")
-        record.write_text("new")
-        table.write_text("fresh")
-
-    job = SimpleNamespace(
-        rule="scores", log=[log], input=Named(record=str(record)), output={"crr": table}, params={}
+def test_a_leftover_job_does_not_overwrite_a_newer_runs_table(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "request").write_text("old")
+    (tmp_path / "stage.py").write_text(
+        "def run(crr):\n"
+        "    crr.write_text('stale')\n"
+        "    crr.with_name('request').write_text('new')\n"
+        "    crr.with_name('crr.csv').write_text('fresh')\n"
     )
-    with pytest.raises(SystemExit):
-        run_job(stage, job)
-    assert table.read_text() == "fresh"
-    assert "A newer run" in log.read_text()
+    work = {"function": "stage.py:run", "outputs": {"crr": "crr.csv"}, "request": "request"}
+    work |= {"inputs": {}, "spans": {}, "arguments": {}, "private": False}
+    assert job.run(json.dumps({"work": work})) == 1
+    assert (tmp_path / "crr.csv").read_text() == "fresh"
+    assert "A newer run" in capsys.readouterr().out
 
 
 def test_a_failed_write_is_an_error_and_the_rerun_is_right(project, undisturbed):
@@ -108,6 +100,7 @@ def test_a_failed_write_is_an_error_and_the_rerun_is_right(project, undisturbed)
     failed = subprocess.run(
         COMMAND,
         cwd=project.folder,
+        env=os.environ | {job.SERVER: ""},  # so that each job runs alone, under the limit
         preexec_fn=limit_file_size,
         capture_output=True,
         text=True,
@@ -122,22 +115,20 @@ def test_a_failed_write_is_an_error_and_the_rerun_is_right(project, undisturbed)
 
 
 def test_lost_and_truncated_intermediates_and_a_moved_folder(tmp_path, undisturbed):
-    project = Project(tmp_path / "first")
-    write_people(project.folder / "faces")
-    project.run("tables", recipes=[{"n_atoms": 2}])
-    project = Project(project.folder.rename(tmp_path / "moved here"))
+    project = undisturbed.copy_to(tmp_path / "first")
+    project = Project(project.folder.rename(tmp_path / "moved here"), recipes=[{"n_atoms": 2}])
 
     (kernel,), (tile,) = project.stored("kernel"), project.stored("distances")
     kernel.write_bytes(kernel.read_bytes()[:4000])
     assert "kernel.h5 is damaged" in project.run("tables", succeeds=False).stderr
     kernel.unlink()
     tile.unlink()
-    assert "images" not in project.jobs("tables")
+    assert "images" not in project.jobs("tables", recipes=[{"name": "paper", "n_atoms": 18}])
     assert tables(project) == tables(undisturbed)
 
     shutil.rmtree(project.results / "cache")
     (project.results / "tables/crr.csv").unlink()
-    project.run("tables")
+    project.run("tables", recipes=["paper"])
     assert tables(project) == tables(undisturbed)
 
 
@@ -145,3 +136,17 @@ def test_jobs_stay_within_what_they_ask_for(undisturbed):
     logs = [log.read_text().split() for log in undisturbed.results.glob("logs/**/*.log")]
     assert len(logs) >= 12
     assert all(float(words[5]) < float(words[8]) for words in logs), logs
+
+
+def test_decoding_asks_for_the_images_that_are_chosen(tmp_path):
+    for index in range(3000):
+        (tmp_path / f"{index}.png").touch()
+
+    def needs(**keys):
+        plan = Plan(Config.parse({"datasets": {"path": str(tmp_path), **keys}}, ""), str)
+        step = plan.whole.step("images")
+        return step.stage.needs(Sizes(step.all_settings, {}), {})
+
+    assert needs(sample=60).runtime == 11
+    assert needs().runtime == 60
+    assert needs(sample=60).mem_mb < needs().mem_mb < 2000

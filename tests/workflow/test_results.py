@@ -6,11 +6,10 @@ import sys
 import h5py
 import numpy as np
 import pytest
-from filelock import FileLock
 from support import METRICS, ROOT, Project, execute, tksdl, write_people
-from tksdl.stages.stored import read_tiles
 
 from tksdl import GRCM, KSRC, TKCRC, FaceRecognizer, load_dataset, pairwise_distances
+from tksdl.pipeline.stored import read_tiles
 
 RECIPE = {
     "name": "odd",
@@ -32,23 +31,27 @@ def stored_predictions(files):
                 for seed, row in zip(
                     file["random_state"][split], file["predicted"][split], strict=True
                 ):
-                    yield train, test, int(seed), people[row[test]]
+                    if not file["held_out"][split]:
+                        yield train, test, int(seed), people[row[test]]
 
 
 def test_predictions_are_the_estimators_on_any_number_of_cores(tmp_path):
     faces = load_dataset(write_people(tmp_path / "faces", people=12))
-    project = Project(tmp_path, recipes=[RECIPE], metrics=METRICS, splits=2)
-    project.run("tables", "--cores", "2")
-    for row, metric in enumerate(project.table().metric.unique()):
+    project = Project(tmp_path, metrics=None, splits=2)
+    recipes = {"odd": RECIPE, "robust": {"name": "robust", "draws": 2}}
+    project.run("tables", "export", "--cores", "2", recipes=list(recipes.values()))
+    lines = project.table()[["recipe", "metric"]].drop_duplicates().to_numpy()
+    assert {metric for _, metric in lines} == set(METRICS)
+    for row, (recipe, metric) in enumerate(lines):
         draws = list(stored_predictions(project.stored("predictions", row)))
         assert len(draws) == 8
         for train, test, seed, answers in draws:
-            model = FaceRecognizer(RECIPE, metric, random_state=seed)
+            model = FaceRecognizer(recipes[recipe], metric, random_state=seed)
             model.fit(faces.images[train], faces.labels[train])
             np.testing.assert_array_equal(model.predict(faces.images[test]), answers)
         rates = [100 * np.mean(answers == faces.labels[test]) for _, test, _, answers in draws]
         by_split = np.reshape(rates, (2, 2, 2)).mean(axis=2)  # repeat, size
-        rows = project.table().query("metric == @metric")
+        rows = project.table().query("metric == @metric and recipe == @recipe")
         np.testing.assert_allclose(
             [rows.crr, rows["std"]],
             [by_split.mean(0), by_split.std(0, ddof=1)],
@@ -61,19 +64,18 @@ def test_predictions_are_the_estimators_on_any_number_of_cores(tmp_path):
     (serial / "faces").symlink_to(tmp_path / "faces")
     plain = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1"]
     execute([*plain, "export", "--configfile", tmp_path / "config.json"], serial)
-    project.run("export")
     for name in ("splits", "predictions"):
         ours, theirs = (folder / f"results/export/{name}.csv" for folder in (tmp_path, serial))
         assert ours.read_text() == theirs.read_text()
     exported = project.table("export/predictions.csv").eval("right = 100 * (label == predicted)")
-    means = exported.groupby(["metric", "train_size"], sort=False).right.mean()
+    means = exported.groupby(["recipe", "metric", "train_size"], sort=False).right.mean()
     np.testing.assert_allclose(means, project.table().crr, rtol=1e-6)
 
 
 def test_many_shards_tiles_and_batches_give_the_same_results(tmp_path):
     faces = load_dataset(write_people(tmp_path / "faces"))
     (tmp_path / "Snakefile").write_text(
-        "from tksdl.plan import pieces as sizes\n"
+        "from tksdl.pipeline import sizes\n"
         "sizes._SHARD_BYTES, sizes._MOST_ROWS, sizes._BATCH_PAIRS = 2_000_000, 9, 2400\n"
         f"include: '{ROOT / 'Snakefile'}'\n"
     )
@@ -111,7 +113,7 @@ def test_every_stored_file_describes_itself(project):
     for path in files:
         with h5py.File(path) as file:
             stage = path.parents[1].name
-            assert (file.attrs["kind"], file.attrs["format_version"]) == (stage, 1)
+            assert (file.attrs["kind"], file.attrs["format_version"]) == (stage, 2)
             assert stage in json.loads(file.attrs["settings"])
             assert (file["names"].asstr()[5], file["labels"].asstr()[5]) == ("p1/1.png", "p1")
             datasets = {name: item for name, item in file.items() if isinstance(item, h5py.Dataset)}
@@ -125,20 +127,22 @@ def test_awkward_names_reach_the_report_and_no_faces_do(tmp_path):
         tmp_path,
         "run",
         "--data",
-        name,
+        tmp_path / name,
         "--config",
         "splits=2",
         "methods=[crc,tksdl]",
+        "--config",
         "metrics=[chol]",
     )
     assert f"CRR (%) on {name} by" in done.stdout
     assert "Skipped training sizes 4, 5" in done.stdout
     assert set(Project(tmp_path).table().people) == {5}
     figures = {path.stem for path in tmp_path.glob("results/figures/*/*.png")}
-    assert figures == {"crr", "cmc", "timing", "filters", "kernels"}
-    assert "data}} &amp; $x_1$" in (tmp_path / "results/report.html").read_text().replace(
-        "\\u0026", "&"
-    )
+    assert figures == {"crr", "cmc", "roc", "open_set", "timing", "filters", "kernels"}
+    report = (tmp_path / "results/report.html").read_text().replace("\\u0026", "&")
+    assert "data}} &amp; $x_1$" in report
+    assert "Too few splits to tell" in report
+    assert not any(str(folder) in report for folder in (tmp_path, ROOT, sys.prefix))
 
 
 @pytest.mark.parametrize(
@@ -154,26 +158,46 @@ def test_a_failed_job_shows_its_cause(project):
     assert "leaves nothing to test" in project.run(succeeds=False, train_sizes=[4]).stderr
 
 
-def test_a_damaged_cache_file_is_an_error_and_no_table(project):
-    project.run("tables")
-    (codes,) = project.stored("codes")
+def test_a_damaged_cache_file_is_an_error_and_no_table(finished):
+    (codes,) = finished.stored("codes")
     with h5py.File(codes) as file:
-        offset = file["size1/repeat0/test"].id.get_chunk_info(0).byte_offset
+        offset = file["atoms/0"].id.get_chunk_info(0).byte_offset
     content = bytearray(codes.read_bytes())
     content[offset] ^= 1
     codes.write_bytes(content)
-    failed = project.run("tables", succeeds=False, recipes=[{"n_hidden": 9}])
+    failed = finished.run("tables", succeeds=False, recipes=[{"n_hidden": 9}])
     assert f"{codes.name} is damaged" in failed.stderr
     assert "CRR" not in failed.stdout
 
 
-def test_a_second_run_in_one_folder_is_refused(project):
-    with FileLock(project.results / "cache/.lock"):
-        assert "Another run" in project.run(succeeds=False).stderr
-    assert not (project.results / "run.json").exists()
+def test_settings_and_targets_mix_on_any_command_line(finished):
+    method = "methods={name: ridge, estimator: sklearn.linear_model:RidgeClassifier, "
+    method += "input: codes, params: {alpha: 1e-3}}"
+    finished.run("--config", "splits=2", "tables", "--config", method, "klda:pooling=std")
+    asked = json.loads((finished.results / "config.json").read_text())
+    assert (asked["splits"], asked["methods"][0]["params"]) == (2, {"alpha": 0.001})
+    assert not (finished.results / "report.html").exists()
+
+    plain = [sys.executable, "-m", "snakemake", "tables", "-s", ROOT / "Snakefile", "-c1"]
+    plain += ["--configfile", "config.json", "--config", "splits=2", method, "klda={pooling: std}"]
+    assert "Nothing to be done" in execute(plain, finished.folder).stderr
 
 
-def test_a_job_keeps_to_its_threads(project):
+def test_a_plugin_that_raises_is_named_in_one_line(finished):
+    (finished.folder / "mine.py").write_text(
+        "from sklearn.svm import SVC\n"
+        "class Mine(SVC):\n"
+        "    def fit(self, X, y):\n"
+        "        raise KeyError('oops')\n"
+    )
+    method = {"name": "mine", "estimator": "mine.py:Mine", "input": "codes"}
+    lines = finished.run("tables", succeeds=False, methods=[method]).stderr.splitlines()
+    assert "The method `mine` failed, at mine.py line 4: KeyError: 'oops'." in lines
+    assert len([line for line in lines if line and "jobs done" not in line]) == 2  # and the log
+
+
+def test_a_job_keeps_to_its_threads(project, monkeypatch):
+    monkeypatch.delenv("TKSDL_SERVER", raising=False)
     (project.folder / "spy.py").write_text(
         "from tksdl.hardware.threads import thread_budget\n"
         "from threadpoolctl import threadpool_info\n"

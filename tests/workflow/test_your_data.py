@@ -63,7 +63,7 @@ def test_a_sheets_split_is_kept_and_its_images_are_watched(project):
     assert "The split is the data's own" in project.run("tables", datasets=["fixed.csv"]).stdout
     assert project.table()[["dataset", "train_size", "splits"]].values.tolist() == [["fixed", 2, 1]]
     with h5py.File(project.stored("predictions")[0]) as file:
-        np.testing.assert_array_equal(file["train"], [np.arange(24) % 4 < 2])
+        np.testing.assert_array_equal(file["train"][0], np.arange(24) % 4 < 2)
 
     save(orl_faces()[5, 9, ::3, ::3], project.folder / "faces/p5/3.png")
     assert project.jobs("tables", datasets=["fixed.csv"])["images"] == 1
@@ -102,4 +102,4 @@ def test_a_licence_holder_sets_one_path(tmp_path, name, files, published):
     table = Project(tmp_path).table(f"{name}/tables/crr.csv")
     assert (table.dataset[0], table.published[0], len(table)) == (name, published, 5)
     chosen = (tmp_path / f"results/{name}/data/{name}.images.txt").read_text().split()
-    assert len(chosen) == 3 * {"ar": 14, "feret": 11}[name]
+    assert len(chosen) == 3 * {"ar": 14, "feret": 7}[name]

@@ -4,6 +4,7 @@
 import sys
 
 from tksdl.pipeline.rules import ENVIRONMENT, Stages
+from tksdl.pipeline.sizes import length, span
 from tksdl.pipeline.stages.figures import PLOTS, figure_names
 from tksdl.pipeline.stages.report import reported
 
@@ -56,5 +57,6 @@ def figures_of(rows, name=None):
 
 
 def tile_threads(wildcards):
-    """Only AIRM's tiles take long enough to gain from threads."""
-    return 8 if STAGES.distances.step(wildcards).row.metric.name == "airm" else 1
+    """Only AIRM's larger tiles take long enough to be worth waiting for several cores."""
+    is_airm = STAGES.distances.step(wildcards).row.metric.name == "airm"
+    return 8 if is_airm and length(span(wildcards.rows)) > 400 else 1

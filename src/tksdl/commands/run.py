@@ -11,6 +11,7 @@ from platformdirs import user_cache_path
 
 from tksdl.commands.terminal import QuietTerminal, show_outputs
 from tksdl.errors import InputError
+from tksdl.pipeline import server
 from tksdl.pipeline.launch import as_entry, over_defaults, snakefile
 from tksdl.settings.datasets import ORL, is_packaged_orl
 from tksdl.settings.typed import Given
@@ -26,6 +27,8 @@ def run(
     snakemake_arguments: list[str],
 ) -> int:
     _find_a_cache_folder()
+    if not Path("results/cache").exists():
+        server.start()  # There is surely work to do, so let it load while Snakemake does.
     from snakemake.cli import args_to_api
 
     from tksdl.pipeline.rules import CLAIMS

@@ -8,7 +8,9 @@ from tksdl.errors import check_positive
 
 def gaussian_kernel(distances: Floats, bandwidth: float) -> Floats:
     """k = exp(-d² / γ) (Eq. 13)."""
-    return np.exp(np.square(distances) / -bandwidth)
+    exponents = np.square(distances, dtype=float)
+    exponents /= -bandwidth
+    return np.exp(exponents, out=exponents)
 
 
 def choose_bandwidth(training: Floats, bandwidth: float | None = None, scale: float = 2.0) -> float:
@@ -23,4 +25,7 @@ def choose_bandwidth(training: Floats, bandwidth: float | None = None, scale: fl
 def median_square(training: Floats) -> float:
     pairs = training[np.tri(len(training), k=-1, dtype=bool) & (training > 0)]
     # Where all distances are zero, every γ gives the same training kernel.
-    return float(np.median(pairs**2)) if len(pairs) else 1.0
+    pairs.sort()  # quicker than `np.median`'s partition
+    return (
+        float(np.mean(pairs[[len(pairs) // 2, (len(pairs) - 1) // 2]] ** 2)) if len(pairs) else 1.0
+    )

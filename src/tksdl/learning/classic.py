@@ -78,7 +78,11 @@ class Fisherfaces(Eigenfaces):
         return super().project(compared) @ self.scalings_
 
     def score_compared(self, compared: Floats) -> Floats:
-        return Nearest.score_compared(self, 1 - cosines(self.project(compared), self.projected_))
+        sides = self.project(compared), self.projected_
+        on_a_line = self.projected_.shape[1] == 1  # as with two people, where there are no angles
+        return Nearest.score_compared(
+            self, pixel_distances(*sides) if on_a_line else 1 - cosines(*sides)
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -102,7 +106,7 @@ class LBP(Nearest):
     of eight neighbours at `radius` pixels.
     """
 
-    def __init__(self, radius: int = 2, grid: int = 7) -> None:
+    def __init__(self, radius: int = 2, grid: int = 8) -> None:
         self.radius = radius
         self.grid = grid
 

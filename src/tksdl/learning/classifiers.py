@@ -6,11 +6,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
 
-from tksdl.learning.elm import ELMClassifier
+from tksdl.learning.elm import ELMClassifier, QuickELM
 
 
 def elm(n_hidden: int, elm_ridge: float) -> ELMClassifier:
     return ELMClassifier(n_hidden, alpha=elm_ridge)
+
+
+def quick_elm(n_hidden: int, elm_ridge: float) -> QuickELM:
+    return QuickELM(n_hidden, alpha=elm_ridge)
 
 
 def svm(svm_c: float) -> Any:

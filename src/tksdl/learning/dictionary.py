@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from tksdl.arrays import Floats
 from tksdl.errors import InputError, check_count, check_positive
 from tksdl.hardware.threads import serial_if_small
-from tksdl.learning.labels import as_labels, one_hot
+from tksdl.learning.labels import one_hot, validated
 from tksdl.learning.spectrum import PositivePart, check_square, positive_part, rounding_noise
 
 _ATOMS_PER_CLASS = 3  # as in the paper's Table 1
@@ -79,7 +79,7 @@ class KernelSDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         return self
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Floats:
-        kernel, labels = validate_data(self, X, as_labels(y), dtype=np.float64)
+        kernel, labels = validated(self, X, y)
         classes, targets = one_hot(labels)
         n_atoms = _ATOMS_PER_CLASS * len(classes) if self.n_atoms is None else self.n_atoms
         check_count("n_atoms", n_atoms)
@@ -104,7 +104,7 @@ class KernelSDL(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
 
     def transform(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "atoms_")
-        return self.code(validate_data(self, X, dtype=np.float64, reset=False))
+        return self.code(validated(self, X))
 
     def code(self, kernel: Floats) -> Floats:
         """a = S_λ(Qᵀk) (Eq. 25)."""

@@ -6,22 +6,48 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cho_factor, cho_solve
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from tksdl.arrays import Floats, unit_rows
 from tksdl.errors import check_count, check_positive
+from tksdl.hardware.jit import compiled
 from tksdl.hardware.threads import serial_if_small
-from tksdl.learning.labels import ScoringClassifier, as_labels, one_hot
+from tksdl.learning.labels import ScoringClassifier, one_hot, validated
+
+_SAFE_RIDGE = 1e-2  # From here up, the ridge swamps float32's rounding.
+_CLOSE_CALL = 1e-4  # of the scores' range; float32 is off by a tenth of that at most
 
 
 def ridge_regression(inputs: Floats, targets: Floats, alpha: float) -> Floats:
     """Solve in the smaller Gram matrix, with a ridge of alpha x HHᵀ's mean diagonal."""
     wide = len(inputs) <= inputs.shape[1]
-    gram = inputs @ inputs.T if wide else inputs.T @ inputs
+    gram = (inputs @ inputs.T if wide else inputs.T @ inputs).astype(float, copy=False)
     gram[np.diag_indices_from(gram)] += alpha * (np.trace(gram) / len(inputs) or 1)
     factor = cho_factor(gram.T, overwrite_a=True, check_finite=False)
-    solution = cho_solve(factor, targets if wide else inputs.T @ targets, check_finite=False)
-    return inputs.T @ solution if wide else solution
+    if not wide:
+        return cho_solve(factor, inputs.T @ targets.astype(inputs.dtype), check_finite=False)
+    solution = cho_solve(factor, targets, check_finite=False)
+    return (solution.T.astype(inputs.dtype) @ inputs).T.astype(float)
+
+
+@compiled
+def _draw_on_sphere(random: np.random.Generator, points: Floats) -> None:
+    """`unit_rows(random.standard_normal(points.shape))`, in a third of the time."""
+    for point in points:
+        square = 0.0
+        for k in range(len(point)):
+            point[k] = random.standard_normal()
+            square += point[k] ** 2
+        point *= 1 / np.sqrt(square)
+
+
+@compiled
+def _fold_widths(centres: Floats, widths: Floats, neurons: Floats) -> None:
+    """On the unit sphere, -w‖a - c‖² = [a, 1] · 2w [c, -1]. So one product gives the exponents."""
+    for j in range(len(centres)):
+        for k in range(centres.shape[1]):
+            neurons[j, k] = 2 * widths[j] * centres[j, k]
+        neurons[j, -1] = -2 * widths[j]
 
 
 class ELMClassifier(ScoringClassifier):
@@ -36,6 +62,8 @@ class ELMClassifier(ScoringClassifier):
     alpha : the ridge, as a share of the mean squared length of the centred activations.
     random_state : seeds the neurons.
     """
+
+    _precision: type = np.float64
 
     def __init__(
         self,
@@ -53,14 +81,15 @@ class ELMClassifier(ScoringClassifier):
         check_positive("alpha", self.alpha)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        codes, labels = validate_data(self, X, as_labels(y), dtype=np.float64)
+        codes, labels = validated(self, X, y)
         self.check_params()
         self.classes_, targets = one_hot(labels)
         targets /= np.sqrt(targets.sum(axis=0))  # so that large classes do not swamp small ones
 
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         self.mean_ = codes.mean(axis=0)
-        self.centres_ = unit_rows(random.standard_normal((self.n_hidden, codes.shape[1])))
+        self.centres_ = np.empty((self.n_hidden, codes.shape[1]))
+        _draw_on_sphere(random, self.centres_)
         self.widths_ = random.random(self.n_hidden)
 
         hidden = self._activate(codes)
@@ -73,11 +102,36 @@ class ELMClassifier(ScoringClassifier):
 
     def class_scores(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "weights_")
-        codes = validate_data(self, X, dtype=np.float64, reset=False)
-        return self._activate(codes) @ self.weights_ + self.intercept_
+        codes = validated(self, X)
+        hidden = self._activate(codes)
+        return hidden @ self.weights_.astype(hidden.dtype) + self.intercept_
 
     def _activate(self, codes: Floats) -> Floats:
-        hidden = unit_rows(codes - self.mean_) @ self.centres_.T
-        hidden -= 1  # On the unit sphere, -‖a - c‖² = 2(a·c - 1).
-        hidden *= 2 * self.widths_
+        units = np.ones((len(codes), codes.shape[1] + 1), self._precision)
+        units[:, :-1] = unit_rows(codes - self.mean_)
+        neurons = np.empty((len(self.centres_), units.shape[1]), self._precision)
+        _fold_widths(self.centres_, self.widths_, neurons)
+        hidden = units @ neurons.T
         return np.exp(hidden, out=hidden)
+
+
+class QuickELM(ELMClassifier):
+    """The same answers in half the time, for a model that is asked once and thrown away.
+
+    It works in float32, and starts again in float64 if any answer is a close call.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self.check_params()
+        self._training = X, y
+        self._precision = np.float32 if self.alpha >= _SAFE_RIDGE else np.float64
+        return super().fit(X, y)
+
+    def class_scores(self, X: ArrayLike) -> Floats:
+        scores = super().class_scores(X)
+        second, best = np.sort(scores, axis=1)[:, -2:].T
+        if self._precision is np.float64 or (best - second).min() > _CLOSE_CALL * np.ptp(scores):
+            return scores
+        self._precision = np.float64
+        super().fit(*self._training)
+        return super().class_scores(X)

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.metrics.pairwise import pairwise_kernels
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from tksdl.arrays import Floats
 from tksdl.errors import InputError, check_positive
 from tksdl.hardware.threads import serial_if_small
-from tksdl.learning.labels import ScoringClassifier, as_labels, one_hot
+from tksdl.learning.labels import ScoringClassifier, one_hot, validated
 from tksdl.learning.spectrum import check_square, solve_kernel
 
 _SPREAD_FLOOR = 0.01  # of β's unit variance. Training classes can be points, but new data is not.
@@ -93,7 +93,7 @@ class KLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier)
         check_positive("alpha", self.alpha, or_zero=True)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        samples, labels = validate_data(self, X, as_labels(y), dtype=np.float64)
+        samples, labels = validated(self, X, y)
         self.check_params()
         self.classes_, targets = one_hot(labels)
         if self.kernel == "precomputed":
@@ -138,10 +138,7 @@ class KLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier)
     def _project(self, X: ArrayLike) -> Floats:
         """Apart from `transform`, which `set_output` may make return a data frame."""
         check_is_fitted(self, "dual_coef_")
-        return (
-            self.kernel_matrix(validate_data(self, X, dtype=np.float64, reset=False))
-            @ self.dual_coef_
-        )
+        return self.kernel_matrix(validated(self, X)) @ self.dual_coef_
 
     @property
     def _n_features_out(self) -> int:

@@ -1,4 +1,4 @@
-"""What every classifier here does with labels."""
+"""What every estimator here does with its labels and samples."""
 
 from numbers import Real
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, column_or_1d
+from sklearn.utils.validation import validate_data
 
 from tksdl.arrays import Array, Floats
 from tksdl.errors import InputError
@@ -14,8 +15,11 @@ from tksdl.errors import InputError
 
 def as_labels(y: Any) -> Any:
     """A vector of the same values. scikit-learn would make floats of pandas's whole numbers."""
-    if y is None or (isinstance(y, np.ndarray) and y.dtype.kind in "biuUSc"):
-        return y if y is None else column_or_1d(y, warn=True)
+    kind = y.dtype.kind if isinstance(y, np.ndarray) else "O"
+    if y is None or (kind in "biuUS" and y.ndim == 1):
+        return y
+    if kind in "biuUSc":
+        return column_or_1d(y, warn=True)
     column = column_or_1d(np.array(y, dtype=object), warn=True)
     values = [label.item() if isinstance(label, np.generic) else label for label in column]
     for index, label in enumerate(values):
@@ -28,6 +32,18 @@ def as_labels(y: Any) -> Any:
         raise InputError("The labels mix text, bytes or numbers. Use one type for all.")
     array = np.array(values)
     return array if array.tolist() == values else np.array(values, dtype=object)
+
+
+def validated(estimator: Any, X: Any, y: Any = "no_validation") -> Any:
+    """`validate_data` for float64. Its search for data frames outlasts a small fit, so an array
+    that is plainly sound skips that. Only labels reset the estimator.
+    """
+    is_fitting = not isinstance(y, str)
+    y = as_labels(y) if is_fitting else y
+    is_sound = type(X) is np.ndarray and X.dtype == float and X.ndim == 2 and X.size > 0
+    is_sound = is_sound and np.isfinite(X.sum()) and (not is_fitting or np.shape(y) == (len(X),))
+    checks = {"skip_check_array": True} if is_sound else {"dtype": np.float64}
+    return validate_data(estimator, X, y, reset=is_fitting, **checks)
 
 
 def check_classes(classes: Array) -> None:

@@ -10,6 +10,8 @@ from scipy.sparse import csr_array
 from tksdl.arrays import Floats
 from tksdl.hardware.threads import serial_if_small
 
+_DENSE_ROWS = 130  # Up to here, making a sparse matrix takes longer than it saves.
+
 
 class Coder(Protocol):
     def __call__(self, products: Floats, /) -> Floats:
@@ -46,13 +48,15 @@ class Representation:
         self, gram: Floats, targets: Floats, coder: Callable[[Floats, float], Coder], alpha: float
     ) -> None:
         self.code = coder(gram, alpha)
-        self.members = csr_array(targets.T)
-        self.within_class = csr_array(gram * (targets @ targets.T))
+        self.targets = targets
+        self.within_class = gram * (targets @ targets.T)
+        if len(gram) > _DENSE_ROWS:
+            self.targets, self.within_class = csr_array(targets), csr_array(self.within_class)
 
     def residuals(self, products: Floats, *, per_energy: bool = False) -> Floats:
         """r_c = 1 - 2 a_cᵀk_c + a_cᵀ K_cc a_c for each class (m, classes), or r_c / ‖a_c‖²."""
-        codes = self.code(products).T
-        residuals = 1 + self.members @ (codes * (self.within_class @ codes - 2 * products.T))
+        codes = self.code(products)
+        residuals = 1 + (codes * (codes @ self.within_class - 2 * products)) @ self.targets
         if per_energy:
-            residuals /= np.maximum(self.members @ codes**2, 1e-200)
-        return residuals.T
+            residuals /= np.maximum(codes**2 @ self.targets, 1e-200)
+        return residuals

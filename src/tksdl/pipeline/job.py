@@ -1,4 +1,4 @@
-"""Run one job of the workflow: in the run's server if that is ready, or else in this process.
+"""Run one job of the workflow: in the run's server if it has one, or else in this process.
 
 The job arrives on stdin as JSON, and its log is stdout. Run this file by its path, so that it also
 starts in a conda environment that has no tksdl. It imports little until it must work alone.
@@ -17,9 +17,11 @@ SERVER = "TKSDL_SERVER"  # the variable that holds the server's address
 
 def main(order: str) -> int:
     with socket.socket(socket.AF_UNIX) as server:
-        try:
+        is_served = False
+        with suppress(KeyError, OSError):
             server.connect(os.environ[SERVER])
-        except (KeyError, OSError):
+            is_served = bool(server.recv(1))
+        if not is_served:
             return run(order)
         socket.send_fds(server, [b"\0"], [1, 2])
         server.sendall(json.dumps([order, os.getcwd(), dict(os.environ)]).encode() + b"\n")  # noqa: PTH109

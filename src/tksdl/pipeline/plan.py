@@ -1,6 +1,7 @@
 """The rows that a config asks for, and the steps that make them."""
 
 import importlib
+import os
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,6 @@ from typing import Any
 from tksdl.datasets.npz import read_npz
 from tksdl.datasets.sources import kind_of, level_of, source_files
 from tksdl.errors import InputError
-from tksdl.pipeline import stages
 from tksdl.pipeline.keys import code_digest, content_digest, digest, remembered
 from tksdl.pipeline.stage import CACHE, RESULTS, WHERE, Output, Settings, Stage
 from tksdl.plugins import blamed, load, reference_to
@@ -34,7 +34,10 @@ _TAKES = {
 
 @cache
 def all_stages() -> dict[str, Stage]:
-    found = pkgutil.iter_modules(stages.__path__, f"{stages.__name__}.")
+    """Whatever a module in `stages/` declares, alone or in a list."""
+    found = pkgutil.iter_modules(
+        [str(Path(__file__).with_name("stages"))], f"{__package__}.stages."
+    )
     values = (v for module in found for v in vars(importlib.import_module(module.name)).values())
     listed = (each for value in values for each in (value if type(value) is list else [value]))
     return {stage.name: stage for stage in listed if isinstance(stage, Stage)}
@@ -121,6 +124,8 @@ class Step:
         references = filter(None, [reference_to(self.stage.run), *self.stage.uses(self.row)])
         code = [*map(code_digest, references), self.row.plan.rule_digest(self.stage.name)]
         settings = {name: value for name, value in self.settings.items() if name != WHERE}
+        texts = (text for text in settings.get("params", {}).values() if isinstance(text, str))
+        code += [file_digest(text) for text in texts if os.path.isfile(text)]  # noqa: PTH113
         return digest([self.stage.name, settings, code, [step.key for step in self.parents]])
 
     @cached_property

@@ -1,7 +1,7 @@
 """What the Snakemake rules ask of the plan: their inputs, resources and commands.
 
-Keys, not file times, say what is out of date. So a rule's inputs are `ancient`, and an output whose
-key has changed gets one fresh input.
+Keys, not file times, say what is out of date. So inputs are `ancient`, except those of an output
+whose key has changed, which also gets a fresh file among them.
 """
 
 import json
@@ -48,9 +48,11 @@ class Stages:
     def __init__(self, workflow: Any, config: dict[str, Any], rules: Any, checkpoints: Any) -> None:
         self.workflow, self.rules, self.checkpoints = workflow, rules, checkpoints
         self.started, self.rule_digest = time.time(), cache(self._rule_digest)
+        self.is_due = cache(self._is_due)
         self.in_conda = "CONDA" in {m.name for m in workflow.deployment_settings.deployment_method}
         os.environ.update(TKSDL_PYTHON=sys.executable, TKSDL_JOB=job.__file__)
-        os.environ.pop(job.SERVER, None)  # A cluster job inherits the login node's.
+        if self.in_conda or not workflow.is_main_process:
+            os.environ.pop(job.SERVER, None)  # A cluster job inherits the login node's.
         with _plainly():
             self.plan = Plan(Config.parse(given_to(workflow, config), "config"), self.rule_digest)
 
@@ -122,7 +124,18 @@ class Stages:
         return ledger
 
     def is_current(self, step: Step, ledger: ownership.Ledger) -> bool:
-        return all(ledger.key_of(Path(file)) == step.key for file in self.named(step).values())
+        """Snakemake never finds a job out of date while it waits for a checkpoint. The record does
+        not wait, so it is what starts the decoding of new data.
+        """
+        if step.stage.name == "record" and not all(_account_of(s).exists() for s in step.parents):
+            return False
+        made = all(ledger.key_of(Path(file)) == step.key for file in self.named(step).values())
+        above = (parent for parent in step.parents if isinstance(parent.stage, Output))
+        return made and all(self.is_current(parent, ledger) for parent in above)
+
+    def _is_due(self, step: Step) -> bool:
+        """Decided once, before any job runs."""
+        return isinstance(step.stage, Output) and not self.is_current(step, self.ledger)
 
     def current_outputs(self) -> list[Path]:
         """Leaving out what an earlier config made."""
@@ -205,29 +218,27 @@ class Rule:
                 else:
                     files += self.stages.files(step, self._spans(wildcards))
         is_one = isinstance(declared, Step) and not declared.stage.cut and len(files) == 1
-        return self._settled(files[0]) if is_one else list(map(self._settled, files))
+        flagged = self._flagged(files, wildcards)
+        return flagged[0] if is_one else flagged
 
-    def _settled(self, file: str) -> Any:
+    def _flagged(self, files: list[str], wildcards: Wildcards) -> list[Any]:
         from snakemake.io import ancient
 
         settings = self.stages.workflow.dag_settings
-        return file if settings.forcerun or settings.forcetargets else ancient(file)
+        with _plainly():
+            is_due = self.stages.is_due(self.step(wildcards))
+        # What follows a forced job must be free to run again too.
+        settled = {*(() if is_due else [str(_STAMP)] if settings.forcerun else files)}
+        return [ancient(file) if file in settled else file for file in files]
 
     def _changes(self, wildcards: Wildcards) -> list[Any]:
-        """Snakemake never finds a job out of date while it waits for a checkpoint. The record does
-        not wait, so it is what starts the decoding of new data.
-        """
         stages, step = self.stages, self.step(wildcards)
         with _plainly():
-            record = stages.plan.whole.step("record")
-            is_current = stages.is_current(step, stages.ledger)
-            if step is record:
-                is_current &= all(_account_of(parent).exists() for parent in step.parents)
-            if not is_current and stages.is_executing and not stages.in_conda:
+            if stages.is_due(step) and stages.is_executing and not stages.in_conda:
                 server.start()
-            stamp = str(_fresh_stamp())
-        before = [] if step is record else list(stages.named(record).values())
-        return [*map(self._settled, before), self._settled(stamp) if is_current else stamp]
+            record = stages.plan.whole.step("record")
+            files = [] if step is record else stages.outputs([record])
+            return self._flagged([*files, str(_fresh_stamp())], wildcards)
 
     def _need(self, name: str, wildcards: Wildcards, attempt: int) -> int:
         step, found = self.step(wildcards), []

@@ -16,50 +16,56 @@ import socket
 import subprocess
 import sys
 import tempfile
-from functools import cache
+from contextlib import suppress
 from threading import Thread
 
 from tksdl.pipeline import job
 
 _PRELOADED = ("pipeline", "learning", "features", "geometry", "evaluation", "reporting")
+_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # glibc would hand each freed array back, and fault its pages in again for the next split.
+    "MALLOC_TRIM_THRESHOLD_": str(2**26),
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+}
 
 
-@cache
 def start() -> None:
-    """Jobs run alone until it is ready. It ends with this process, which holds its stdin."""
-    if sys.platform != "linux":
+    """Unless there is one. It ends with this process, which holds its stdin."""
+    if sys.platform != "linux" or job.SERVER in os.environ:
         return
     folder = tempfile.TemporaryDirectory(prefix="tksdl-")  # for its owner alone
-    os.environ[job.SERVER] = f"{folder.name}/socket"
-    single = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    server = subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        env=os.environ | single,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    for last_first in (folder.cleanup, server.wait, server.kill):
-        atexit.register(last_first)
+    atexit.register(folder.cleanup)
+    with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(address := f"{folder.name}/socket")
+        listener.listen()
+        server = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
+            env=os.environ | _ENVIRONMENT,
+            pass_fds=[listener.fileno()],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        os.environ[job.SERVER] = address
+        atexit.register(server.wait)
+        atexit.register(server.kill)
 
 
-def serve() -> None:
+def serve(listener: socket.socket) -> None:
     gc.disable()
     _preload()
     gc.freeze()  # A child's search for garbage would copy every page.
     gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    with socket.socket(socket.AF_UNIX) as listener:
-        listener.bind(os.environ[job.SERVER])
-        listener.listen()
-        while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
-            with listener.accept()[0] as client:
-                if os.fork() == 0:
-                    try:
-                        listener.close()
-                        client.send(bytes([_work_for(client)]))
-                    finally:
-                        os._exit(0)
+    while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
+        with listener.accept()[0] as client:
+            if os.fork() == 0:
+                try:
+                    listener.close()
+                    client.send(bytes([_work_for(client)]))
+                finally:
+                    os._exit(0)
 
 
 def _preload() -> None:
@@ -81,6 +87,7 @@ def _work_for(client: socket.socket) -> int:
     from threadpoolctl import threadpool_limits
 
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    client.send(b"\0")
     for ours, theirs in enumerate(socket.recv_fds(client, 1, 2)[1], start=1):
         os.dup2(theirs, ours)
     order, folder, environment = json.loads(client.makefile("rb").readline())
@@ -95,4 +102,4 @@ def _work_for(client: socket.socket) -> int:
 
 
 if __name__ == "__main__":
-    serve()
+    serve(socket.socket(fileno=int(sys.argv[1])))

@@ -181,7 +181,7 @@ def _notes(facts: Facts) -> list[str]:
 def _size_notes(scores: pd.DataFrame, facts: Facts) -> list[str]:
     people, notes = scores.groupby("train_size").people.first(), []
     if facts["protocol"] or facts["fixed_training"]:
-        fewer = people.min() < len(facts["people"])
+        fewer = int(people.min()) < len(facts["people"])
         return [f"The CRR is of the {people.min()} people who are both trained and tested."] * fewer
     if people.min() < len(facts["people"]):
         notes.append(

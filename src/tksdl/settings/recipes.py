@@ -218,13 +218,16 @@ class Recipe(Dictionary, Regions, Filters):
             "n_views": 1 if self.descriptor else len(self.views),
         }
 
-    def complete(self, method: Method) -> Method:
-        """The method, with this recipe's classifier if it names none."""
+    def complete(self, method: Method, *, kept: bool = True) -> Method:
+        """The method, with this recipe's classifier if it names none. An ELM that is not `kept`
+        can be a quick one.
+        """
         if method.estimator:
             return method
         keys, draws = {"elm": ({"n_hidden", "elm_ridge"}, self.draws), "svm": ({"svm_c"}, 1)}[
             self.classifier
         ]
-        estimator = f"tksdl.learning.classifiers:{self.classifier}"
+        name = "quick_elm" if self.classifier == "elm" and not kept else self.classifier
+        estimator = f"tksdl.learning.classifiers:{name}"
         params = self.model_dump(include=keys)
         return method.model_copy(update={"estimator": estimator, "params": params, "draws": draws})

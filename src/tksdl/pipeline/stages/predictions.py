@@ -51,10 +51,10 @@ class _Trial:
         rows = truth[split.train].repeat(n_variants(settings))
         self.enrolled, self.labels = np.unique(rows, return_inverse=True)
         self.seeds = draw_seeds(split, self.method["draws"], settings["splits"]["seed"])
-        self.seconds = np.zeros(2)
+        self.build, self.seconds = load(self.method["estimator"]), np.zeros(2)
 
     def fitted(self, seed: int) -> Any:
-        estimator = seeded(load(self.method["estimator"])(**self.method["params"]), seed)
+        estimator = seeded(self.build(**self.method["params"]), seed)
         fit = estimator.fit if self.fold.embedded is None else estimator.fit_compared
         self.seconds[0] += timed(fit, self.fold.train, self.labels)[1]
         return estimator
@@ -192,7 +192,7 @@ def write_all_scores(
 
 
 def _settings(row: Row) -> Settings:
-    method = row.recipe.complete(row.method).model_dump(mode="json")
+    method = row.recipe.complete(row.method, kept=False).model_dump(mode="json")
     made_by = reference_to(_INPUTS[row.method.input][0])
     return method | {"folds": made_by, "by_codes": row.method.estimator is None}
 

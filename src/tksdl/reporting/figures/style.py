@@ -112,5 +112,7 @@ def panels(
 
 
 def save(figure: Figure, png: Path, pdf: Path) -> None:
-    figure.savefig(png)
+    figure.draw_without_rendering()
+    figure.set_layout_engine(None)  # It would lay the figure out again for each file.
+    figure.savefig(png, pil_kwargs={"compress_level": 3})
     figure.savefig(pdf, metadata={"CreationDate": None})
