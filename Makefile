@@ -58,7 +58,7 @@ format: setup-dev
 reference: setup
 	$(BIN)/tksdl run
 	mkdir -p results/reference
-	cp $(addprefix results/tables/,crr.csv crr.md crr_paper.md crr_published.md findings.md) results/reference/
+	cp $(addprefix results/tables/,crr.csv crr.md crr_paper.md crr_published.md verification.md open_set.md findings.md) results/reference/
 	cp $(addprefix results/figures/orl/,crr.png cmc.png timing.png) results/reference/
 
 bench: setup-dev

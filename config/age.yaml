@@ -1,5 +1,5 @@
 # The KLDA poster's age experiment. Set `path`, or pass --data: the MORPH-II sheet, any sheet with a
-# column `age`, or FG-NET. For UTKFace, add --pattern '(?P<age>[0-9]+)_[^/]*$'.
+# column `age`. For UTKFace, add --pattern '(?P<age>[0-9]+)_[^/]*$'.
 experiment: age
 datasets:
   - {path: data/morph/morph_2008_nonCommercial.csv, sample: 1000, anonymous: true, size: [70, 60]}

@@ -80,7 +80,12 @@ def test_ready_descriptors_must_show_that_they_fit(saved, theirs, fits):
 def test_a_file_among_a_plugins_params_is_in_its_key(saved, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text("import tksdl\ndef build(file):\n    return tksdl.CRC()")
-    method = {"name": "m", "input": "features", "estimator": "mine.py:build", "params": {"file": "weights"}}
+    method = {
+        "name": "m",
+        "input": "features",
+        "estimator": "mine.py:build",
+        "params": {"file": "weights"},
+    }
     config = {"datasets": str(saved(labels=LABELS, features=MATRICES[:, 0])), "methods": [method]}
 
     def key(weights):

@@ -30,7 +30,13 @@ def run(dataset, train_sizes=(1,), table="table2"):
     account = load_dataset("orl").account()
     return {
         dataset: account
-        | {"train_sizes": train_sizes, "reproduces": table, "protocol": None, "not_run": []}
+        | {
+            "train_sizes": train_sizes,
+            "reproduces": table,
+            "caveat": "",
+            "protocol": None,
+            "not_run": [],
+        }
     }
 
 

@@ -35,6 +35,7 @@ def test_the_default_run(tmp_path):
     assert theorem.holds.all().tolist() == [True, True, False]
     assert ["fails" in premise for premise in theorem.premise.first()] == [False, False, True]
 
+    assert "robust were chosen on ORL" in printed
     assert re.search(r"TKSDL +PRMHD +\d\d\.\d\d \(88\.52\)", printed)
     assert all(
         f"results/{place}" in printed

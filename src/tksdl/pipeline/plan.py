@@ -16,7 +16,7 @@ from tksdl.pipeline.keys import code_digest, content_digest, digest, remembered
 from tksdl.pipeline.stage import CACHE, RESULTS, WHERE, Output, Settings, Stage
 from tksdl.plugins import blamed, load, reference_to
 from tksdl.settings.config import Config
-from tksdl.settings.datasets import Dataset
+from tksdl.settings.datasets import ORL, Dataset
 from tksdl.settings.methods import DEFAULT_METHODS, METHODS, Method
 from tksdl.settings.metrics import METRICS, MetricSettings
 from tksdl.settings.model import Level
@@ -234,6 +234,14 @@ class Plan:
 
     def results_of(self, dataset: Dataset) -> list[Row]:
         return [row for row in self.results if row.dataset is dataset]
+
+    def caveat(self, dataset: Dataset) -> str:
+        """What must stand beside any figure of this data set."""
+        is_orl = dataset.path == ORL or dataset.reproduces == "table2"
+        tuned = any(
+            row.described and row.recipe.base == "robust" for row in self.results_of(dataset)
+        )
+        return "The settings of the recipe robust were chosen on ORL." if is_orl and tuned else ""
 
     def first_metric(self, row: Row) -> bool:
         """Whether the row has no metric, or its recipe's first."""

@@ -54,6 +54,10 @@ def answers(
         own, pairs, folds = (t[t.dataset == dataset] for t in (crr, differences, verified))
         is_random = not facts["protocol"] and not facts["fixed_training"]
         findings = winners(own, pairs, is_random) if len(own) else [_pairs_winner(folds)]
+        if facts["caveat"]:
+            findings.append(
+                Finding("Caveat", facts["caveat"].rstrip("."), "Expect less elsewhere.")
+            )
         found[f"Which method wins on {title(dataset)}"] = findings
     return found
 

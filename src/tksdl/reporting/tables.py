@@ -68,7 +68,7 @@ def crr_tables(scores: pd.DataFrame, view: View, data: Mapping[str, Facts]) -> l
         facts = data[dataset]
         each = "images a person" if facts["level"] == "images" else "samples a class"
         caption = f"CRR (%) on {title(dataset)} by training {each}, {_over(lines)}."
-        notes = _notes(facts) + _size_notes(lines, facts)
+        notes = _notes(facts, lines) + _size_notes(lines, facts)
         if any(map(view.aside, lines.itertuples())):
             caption += f" {view.explanation.format(str(facts['reproduces'])[-1])}."
             if view in (PUBLISHED, DIFFERENCES) and facts["reproduces"] in NOTES:
@@ -83,7 +83,7 @@ def breakdown_tables(scores: pd.DataFrame, data: Mapping[str, Facts]) -> list[Ta
         _table(
             f"CRR (%) on {title(dataset)} by {column}.",
             lines.assign(heading=lines.value, figure=lines.crr),
-            _notes(data[dataset]),
+            _notes(data[dataset], lines),
         )
         for dataset, own in _each(scores, "dataset")
         for column, lines in _each(own, "column")
@@ -98,7 +98,7 @@ def degraded_tables(scores: pd.DataFrame, data: Mapping[str, Facts]) -> list[Tab
             f"CRR (%) on {title(dataset)} with clean training images and degraded test images, "
             f"{_over(lines)}.",
             lines,
-            _notes(data[dataset]),
+            _notes(data[dataset], lines),
         )
         for dataset, lines in _each(scores.assign(heading=headings, figure=scores.crr), "dataset")
     ]
@@ -114,7 +114,7 @@ def verification_tables(figures: pd.DataFrame, data: Mapping[str, Facts]) -> lis
             f"Verification (%) on {title(dataset)}, {_over(lines)}. "
             "TAR is the rate of true accepts at a rate of false ones.",
             lines,
-            _notes(data[dataset]),
+            _notes(data[dataset], lines),
             view=error,
         )
         for dataset, lines in _each(long, "dataset")
@@ -128,7 +128,7 @@ def open_set_tables(curves: pd.DataFrame, data: Mapping[str, Facts]) -> list[Tab
             f"Known people (%) on {title(dataset)} who are accepted and named rightly, by the "
             f"share of strangers accepted, {_over(lines)}.",
             lines.assign(heading=lines.far.map("{:g}%".format), figure=lines.dir),
-            _notes(data[dataset]),
+            _notes(data[dataset], lines),
         )
         for dataset, lines in _each(shown, "dataset")
     ]
@@ -166,8 +166,10 @@ def _table(caption: str, lines: pd.DataFrame, notes: list[str], view: View = PLA
     )
 
 
-def _notes(facts: Facts) -> list[str]:
+def _notes(facts: Facts, lines: pd.DataFrame) -> list[str]:
     notes = [f"Data: {headline(facts)}"]
+    if facts["caveat"] and not set(lines.recipe) <= {"", "paper"}:
+        notes.append(facts["caveat"])
     if facts["protocol"]:
         notes.append(facts["protocol"])
     elif facts["fixed_training"]:

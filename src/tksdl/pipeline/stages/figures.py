@@ -32,13 +32,16 @@ PLOTS = {
 }
 
 
-def write_plot(table: Path, png: Path, pdf: Path, draw: str, dataset: str, lines: Any) -> None:
+def write_plot(
+    table: Path, png: Path, pdf: Path, draw: str, dataset: str, lines: Any, note: str
+) -> None:
     from tksdl.reporting.csv_files import read_csv
     from tksdl.reporting.figures.style import save, styled
 
     rows = read_csv(table)
     with styled():
-        save(load(draw)(rows[rows.dataset == dataset], dataset, list(map(tuple, lines))), png, pdf)
+        figure = load(draw)(rows[rows.dataset == dataset], dataset, list(map(tuple, lines)))
+        save(figure, png, pdf, note)
 
 
 def write_filters(png: Path, pdf: Path, filters: Settings) -> None:
@@ -165,7 +168,8 @@ def _plot(name: str, stage: str, module: str) -> Output:
 
     def settings(row: Row) -> Settings:
         lines = [list(each.names.values())[1:] for each in _lines(row)]
-        return {"draw": draw, "dataset": row.dataset.name, "lines": lines}
+        note = "" if name == "timing" else row.plan.caveat(row.dataset)
+        return {"draw": draw, "dataset": row.dataset.name, "lines": lines, "note": note}
 
     def parents(row: Row) -> Settings:
         return {"table": row.plan.whole.step(stage)}

@@ -85,6 +85,7 @@ def facts(row: Row) -> Settings:
             "train_sizes": row.config.train_sizes,
             "protocol": each.dataset.protocol and each.dataset.protocol.in_words(),
             "reproduces": each.dataset.reproduces,
+            "caveat": row.plan.caveat(each.dataset),
             "not_run": [method.name for method in row.config.methods if method.name not in run],
         }
 

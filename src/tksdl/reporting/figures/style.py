@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from tksdl.reporting.names import ROW, row_title
 from tksdl.settings.methods import METHODS
@@ -111,8 +112,12 @@ def panels(
     return figure, axes[:count]
 
 
-def save(figure: Figure, png: Path, pdf: Path) -> None:
+def save(figure: Figure, png: Path, pdf: Path, note: str = "") -> None:
     figure.draw_without_rendering()
     figure.set_layout_engine(None)  # It would lay the figure out again for each file.
-    figure.savefig(png, pil_kwargs={"compress_level": 3})
-    figure.savefig(pdf, metadata={"CreationDate": None})
+    box = Bbox.from_bounds(0, 0, *figure.get_size_inches())
+    if note:  # on a strip below the figure
+        figure.text(0.5, 0, note, ha="center", va="top", size=7, color="0.35")
+        box.y0 = -0.15
+    figure.savefig(png, bbox_inches=box, pil_kwargs={"compress_level": 3})
+    figure.savefig(pdf, bbox_inches=box, metadata={"CreationDate": None})
