@@ -297,6 +297,7 @@ def test_a_protocol_that_cannot_work_is_refused_with_its_cause(
         ("ana 1 2", "starts with `ana 1 2`"),
         ("2 1\nana 1 2", "promises 4"),
         ("2 1" + "\na b c" * 4, "line 2"),
+        ("2 1" + "\na 1 2" * 4, "only one kind"),
     ],
 )
 def test_a_faulty_file_of_pairs_is_named(tmp_path, text, message):

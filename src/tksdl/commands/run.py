@@ -111,7 +111,7 @@ def _anchored(data: str) -> str:
 
 
 def _with_data(given: Given, paths: list[str], reading: dict[str, Any]) -> Given:
-    """`--data` replaces `datasets`, or the path of each where all have one path."""
+    """`--data` replaces `datasets`, or only their path where all have one that is not ORL's."""
     if not paths and not reading:
         return given
     listed = given.get("datasets") or [ORL]
@@ -121,7 +121,8 @@ def _with_data(given: Given, paths: list[str], reading: dict[str, Any]) -> Given
         else {"path": entry}
         for entry in (listed if isinstance(listed, list) else [listed])
     ]
-    if len(paths) == len({str(entry.get("path")) for entry in entries}) == 1:
+    places = {str(entry.get("path")) for entry in entries}
+    if len(paths) == len(places) == 1 and not is_packaged_orl(*places):
         entries = [entry | {"path": paths[0]} for entry in entries]
     elif paths:
         entries = [{"path": path} for path in paths]

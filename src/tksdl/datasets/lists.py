@@ -73,6 +73,8 @@ def read_pairs(path: str) -> list[tuple[int, tuple[str, int], tuple[str, int]]]:
         if len(words) != 4 or not (words[1] + words[3]).isdecimal():
             raise InputError(f"{path}, line {number}, is no pair. {_PAIR}")
         pairs.append((place // (2 * each), (words[0], int(words[1])), (words[2], int(words[3]))))
+    if len({(fold, first[0] == second[0]) for fold, first, second in pairs}) < 2 * folds:
+        raise InputError(f"{path} has a fold with only one kind of pair. {_PAIR}")
     return pairs
 
 

@@ -83,8 +83,11 @@ def code_digest(reference: str) -> str:
         if not (path := _source_of(module)):
             found.add(_versions(module.partition(".")[0]))
             continue
-        statements = _statements(module, path)
-        whole = wanted not in statements or not path.is_relative_to(_PACKAGE)
+        statements, is_ours = _statements(module, path), path.is_relative_to(_PACKAGE)
+        package = "" if is_ours or module.endswith(".py") else module.rpartition(".")[0]
+        if package and (package, None) not in waiting:
+            waiting.append((package, None))  # Importing the module runs that too.
+        whole = wanted not in statements or not is_ours
         for key in statements if whole else (str(wanted), _ALWAYS):
             for text, reached in statements.get(key, []):
                 found.add(text)
@@ -97,6 +100,8 @@ def _source_of(module: str) -> Path | None:
     """The file of one of our modules or the user's, found without importing it."""
     if module.endswith(".py"):
         return Path(module)
+    if module == "tksdl":
+        return _PACKAGE / "__init__.pyi"  # It says where each name is loaded from.
     top, *inner = module.split(".")
     spec = None if top in sys.stdlib_module_names else importlib.util.find_spec(top)
     for part in inner:
@@ -115,10 +120,11 @@ def _statements(module: str, path: Path) -> dict[str, list[Any]]:
         if path.is_relative_to(_PACKAGE) and table.exists()
         else ""
     )
-    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+    package = module if path.stem == "__init__" else module.rpartition(".")[0]
 
     def analyse() -> dict[str, list[Any]]:
-        body = _without_comments(ast.parse(source)).body
+        with plugins.blamed(f"{path} could not be read"):
+            body = _without_comments(ast.parse(source, path.name)).body
         defined = {name for statement in body for name in _defined(statement)}
         found: dict[str, list[Any]] = {_ALWAYS: [(digest(data), [])]}
         for statement in body:

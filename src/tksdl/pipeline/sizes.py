@@ -67,9 +67,8 @@ class Sizes:
     @property
     def repeats(self) -> int:
         if protocol := self.settings["splits"]["protocol"]:
-            return protocol.get("folds") or self.account["columns"].get(
-                protocol.get("leave_out"), 1
-            )
+            groups = {name.casefold(): count for name, count in self.account["columns"].items()}
+            return protocol.get("folds") or groups.get(protocol.get("leave_out", "").casefold(), 1)
         return 1 if self.account["fixed_training"] else self.settings["splits"]["splits"]
 
     @property

@@ -59,10 +59,6 @@ class Method(Settings):
     """How often it is trained on each split, each time with another `random_state`."""
 
     @classmethod
-    def from_word(cls, word: str) -> dict[str, Any]:
-        return {"name": word}
-
-    @classmethod
     def expand(cls, given: dict[str, Any]) -> dict[str, Any]:
         name = lower_case(str(given.get("name")))
         if name not in METHODS:

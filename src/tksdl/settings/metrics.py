@@ -35,10 +35,6 @@ class MetricSettings(Settings):
     """`file.py:function`, from one matrix to an array. The distance is Euclidean between those."""
 
     @classmethod
-    def from_word(cls, word: str) -> dict[str, Any]:
-        return {"name": word}
-
-    @classmethod
     def expand(cls, given: dict[str, Any]) -> dict[str, Any]:
         name = lower_case(str(given.get("name")))
         return given | {"name": name} if name in METRICS else given

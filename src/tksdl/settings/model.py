@@ -76,6 +76,8 @@ class Settings(BaseModel):
     @classmethod
     def from_word(cls, word: str) -> dict[str, Any]:
         """The keys that a bare word stands for."""
+        if "name" in cls.model_fields:
+            return {"name": word}
         raise ValueError(
             f"Input should be a mapping of keys such as `{next(iter(cls.model_fields))}`"
         )
