@@ -1,11 +1,13 @@
 """Inputs and drivers that several test files share."""
 
 import json
+import multiprocessing
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -15,8 +17,20 @@ import pandas as pd
 from PIL import Image
 
 from tksdl import load_dataset
+from tksdl.cli import main
 
 ROOT = Path(__file__).parents[1]
+_LIBRARIES = [
+    "snakemake.cli",
+    "snakemake.report",
+    "tksdl.commands.enroll",
+    "tksdl.commands.run",
+    "tksdl.faces.detection",
+    "tksdl.pipeline.rules",
+    "tksdl.pipeline.stages.report",
+    "pytest",
+    "pandas",
+]
 METRICS = ["airm", "lerm", "chol", "prmhd", "frob"]
 
 
@@ -74,13 +88,42 @@ def execute(command, folder, *, succeeds=True, environment=None):
         timeout=900,
         check=False,
     )
+    return _checked(done, succeeds)
+
+
+def _checked(done, succeeds):
     assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr, done.stdout + done.stderr
     return done
 
 
-def tksdl(folder, *arguments, **options):
-    return execute([sys.executable, "-m", "tksdl", *arguments], folder, **options)
+def tksdl(folder, *arguments, succeeds=True, environment=None):
+    """The command, in a process of its own. Unless that needs another environment, it is forked
+    from one that has the libraries loaded.
+    """
+    words = [str(word) for word in arguments]
+    if environment or sys.platform != "linux":
+        command = [sys.executable, "-m", "tksdl", *words]
+        return execute(command, folder, succeeds=succeeds, environment=environment)
+    forks = multiprocessing.get_context("forkserver")
+    forks.set_forkserver_preload(_LIBRARIES)
+    with tempfile.TemporaryDirectory() as scratch:
+        streams = [Path(scratch, name) for name in ("stdout", "stderr")]
+        process = forks.Process(target=_command, args=(folder, words, dict(os.environ), streams))
+        process.start()
+        process.join(900)
+        printed = (stream.read_text(encoding="utf-8") for stream in streams)
+        return _checked(subprocess.CompletedProcess(words, process.exitcode, *printed), succeeds)
+
+
+def _command(folder, words, environment, streams):
+    for number, stream in enumerate(streams, start=1):
+        os.dup2(os.open(stream, os.O_WRONLY | os.O_CREAT), number)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = ["tksdl", *words]
+    main()
 
 
 class Project:

@@ -122,10 +122,10 @@ def test_the_order_of_the_timings_is_judged(lerm, verdict):
 @pytest.mark.parametrize(
     ("high", "splits", "is_random", "verdict"),
     [
-        (-0.5, 5, True, "TKCRC 1 PRMHD, 91.00% (95% interval 90.0 to 92.0)"),
+        (-0.5, 5, True, "TKCRC 1 PRMHD, 91.00% (95% interval 90.00 to 92.00)"),
         (0, 5, True, "TKCRC 1 PRMHD ties with TKSDL PRMHD"),
         (-0.5, 4, True, "Too few splits to tell"),
-        (-0.5, 1, False, "TKCRC 1 PRMHD, 91.00% (95% interval 90.0 to 92.0)"),
+        (-0.5, 1, False, "TKCRC 1 PRMHD, 91.00% (95% interval 90.00 to 92.00)"),
     ],
 )
 def test_a_winner_is_named_only_where_it_is_clear(high, splits, is_random, verdict):

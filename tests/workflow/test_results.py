@@ -197,7 +197,7 @@ def test_a_plugin_that_raises_is_named_in_one_line(finished):
 
 
 def test_a_job_keeps_to_its_threads(project, monkeypatch):
-    monkeypatch.delenv("TKSDL_SERVER", raising=False)
+    monkeypatch.delenv("TKSDL_SERVER", raising=False)  # so that the run starts its own
     (project.folder / "spy.py").write_text(
         "from tksdl.hardware.threads import thread_budget\n"
         "from threadpoolctl import threadpool_info\n"

@@ -85,7 +85,7 @@ def winners(scores: pd.DataFrame, differences: pd.DataFrame, is_random: bool) ->
         leads = pairs[(pairs.train_size == size) & (pairs[ROW] == best[ROW]).all(axis=1)]
         level = leads[~(leads.low > 0)].sort_values("difference")[_OTHER].itertuples(index=False)
         leader, *rivals = (row_title(names, scores.recipe) for names in [tuple(best[ROW]), *level])
-        figure = f"{best.crr:.2f}% (95% interval {best.low:.1f} to {best.high:.1f})"
+        figure = f"{best.crr:.2f}% (95% interval {best.low:.2f} to {best.high:.2f})"
         verdict, evidence = _ranking(leader, figure, rivals, len(leads))
         if is_random and best.splits < FEWEST_SPLITS and len(leads):
             verdict = "Too few splits to tell"

@@ -6,7 +6,10 @@ from collections.abc import Callable
 from tabulate import tabulate
 
 from tksdl import text
+from tksdl.arrays import even_slices
 from tksdl.reporting.tables import Table
+
+_ROWS_A_PAGE = 35
 
 
 def as_text(table: Table) -> str:
@@ -26,24 +29,28 @@ def as_html(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """Needs the booktabs package. A table too wide for the page also needs graphicx."""
+    """Needs booktabs and graphicx. It shrinks to the page's width, and is cut to its height."""
     rows = [" & ".join(row) + r" \\" for row in _cells(table, text.latex, r"\textbf{{{}}}")]
     columns = "l" * table.n_labels + "r" * (len(table.header) - table.n_labels)
-    wide = len(table.header) > 8 or any(cell.aside for row in table.rows for cell in row)
-    return "\n".join(
-        [
-            r"\begin{table}",
-            r"\centering",
-            rf"\caption{{{text.latex(' '.join([table.caption, *table.notes]))}}}",
-            (r"\resizebox{\linewidth}{!}{" if wide else "") + rf"\begin{{tabular}}{{{columns}}}",
-            r"\toprule",
-            " & ".join(map(text.latex, table.header)) + r" \\",
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}" + ("}" if wide else ""),
-            r"\end{table}",
-        ]
+    caption = text.latex(" ".join([table.caption, *table.notes]))
+    return "\n\n".join(
+        "\n".join(
+            [
+                r"\begin{table}",
+                r"\centering",
+                rf"\caption{{{'Continued.' if page.start else caption}}}",
+                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+                rf"\begin{{tabular}}{{{columns}}}",
+                r"\toprule",
+                " & ".join(map(text.latex, table.header)) + r" \\",
+                r"\midrule",
+                *rows[page],
+                r"\bottomrule",
+                r"\end{tabular}}",
+                r"\end{table}",
+            ]
+        )
+        for page in even_slices(len(rows), _ROWS_A_PAGE)
     )
 
 

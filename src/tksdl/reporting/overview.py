@@ -16,9 +16,9 @@ from tksdl.reporting import tables
 from tksdl.reporting.claims import CLEARLY, Finding, answers, claims
 from tksdl.reporting.formats import as_html
 
-# Snakemake centres the page, which would put the top of a long one out of reach.
+# Snakemake centres the page, which would put the top and left of a large one out of reach.
 _STYLE = """<style>
-.h-screen:has(.tksdl) { align-items: flex-start }
+.h-screen:has(.tksdl) { align-items: flex-start; justify-content: safe center }
 .prose:has(.tksdl) { max-width: 62rem }
 .tksdl td, .tksdl th { padding: 0.1em 0.6em !important; white-space: nowrap }
 .tksdl h1 { font-size: 1.6em } .tksdl li { margin: 0 } .tksdl img { max-height: 24rem }

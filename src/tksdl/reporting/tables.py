@@ -50,7 +50,7 @@ def _if_there(column: str, show: Callable[[Any], str]) -> Callable[[Any], str]:
 
 PLAIN = View("", lambda _: "")
 INTERVALS = View(
-    "In brackets: the 95% interval", _if_there("low", lambda s: f"[{s.low:.1f}, {s.high:.1f}]")
+    "In brackets: the 95% interval", _if_there("low", lambda s: f"[{s.low:.2f}, {s.high:.2f}]")
 )
 PUBLISHED = View(
     "In brackets: the paper's Table {}", _if_there("published", lambda s: f"({s.published:.2f})")
