@@ -105,6 +105,7 @@ def test_a_resolved_config_reads_back_as_itself():
         ("recipes: {descriptor: statistics:mean, params: {axis: 1}}", "cannot be called with"),
         ("recipes: {params: {size: 1}}", "are for a `descriptor`"),
         ("datasets: {path: x, protocol: {folds: 2, leave_out: a}}", "Give one of"),
+        ("datasets: {path: x, protocol: {pairs: y}, by: z}", "which pairs do not have"),
         ("degradations: {occlusion: 30}", "less than 1"),
         ("recipes: [{bandwidth: nan}]", "finite number"),
         ("recipes: [{bandwidth: {aim: 3}}]", "`bandwidth` names `aim`"),

@@ -33,7 +33,7 @@ def run(
 
     from tksdl.pipeline.rules import CLAIMS
 
-    flags = _parsed([word for word in config if "=" not in word] + snakemake_arguments)
+    parser, flags = _parsed([word for word in config if "=" not in word] + snakemake_arguments)
     files = [*(flags.configfile or []), *map(_existing, configfile)]  # A profile's come first.
     entries = [*(flags.config or []), *(word for word in config if "=" in word)]
     given = {} if list(flags.targets) == ["prune"] else over_defaults(files, entries)
@@ -41,12 +41,10 @@ def run(
     flags.configfile, flags.config = [], [as_entry(_with_data(given, paths, reading))]
 
     wants_chatter = verbose or flags.dryrun or flags.printshellcmds or flags.debug_dag
-    terminal, start = (
-        QuietTerminal(shows_progress="all" not in map(str, flags.quiet or ())),
-        Path.cwd(),
-    )
+    terminal = QuietTerminal(shows_progress="all" not in map(str, flags.quiet or ()))
+    start = Path.cwd()
     with nullcontext() if wants_chatter else terminal, chdir(start):
-        succeeded = args_to_api(flags, flags.parser)
+        succeeded = args_to_api(flags, parser)
     with chdir(start / (flags.directory or "")):
         if not succeeded:
             terminal.explain_failure(has_causes=any(stages.causes() for stages in CLAIMS))
@@ -58,15 +56,15 @@ def run(
 
 def _find_a_cache_folder() -> None:
     """Snakemake, matplotlib and numba each want one, which a read-only container may lack."""
-    existing = next(f for f in (user_cache_path(), *user_cache_path().parents) if os.path.exists(f))  # noqa: PTH110
     try:
-        tempfile.TemporaryFile(dir=existing).close()
+        user_cache_path().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=user_cache_path()).close()
     except OSError:
         for variable in ("XDG_CACHE_HOME", "MPLCONFIGDIR"):
             os.environ[variable] = str(Path(".snakemake/cache").absolute())
 
 
-def _parsed(arguments: list[str]) -> Any:
+def _parsed(arguments: list[str]) -> tuple[Any, Any]:
     """Snakemake's flags. Alone on a machine it gets every core, but a cluster's jobs get no cap."""
     from snakemake.cli import parse_args
     from snakemake.utils import available_cpu_count
@@ -83,8 +81,7 @@ def _parsed(arguments: list[str]) -> Any:
             raise InputError(str(error)) from None
     if flags.executor in (None, "local") and not (flags.cores or flags.jobs):
         flags.cores = available_cpu_count()
-    flags.parser = parser
-    return flags
+    return parser, flags
 
 
 def _with_packaged_profile(argument: str) -> str:
@@ -115,15 +112,15 @@ def _with_data(given: Given, paths: list[str], reading: dict[str, Any]) -> Given
     if not paths and not reading:
         return given
     listed = given.get("datasets") or [ORL]
-    entries = [
-        {key.lower(): value for key, value in entry.items()}
-        if isinstance(entry, dict)
-        else {"path": entry}
-        for entry in (listed if isinstance(listed, list) else [listed])
-    ]
+    entries = list(map(_as_keys, listed if isinstance(listed, list) else [listed]))
     places = {str(entry.get("path")) for entry in entries}
     if len(paths) == len(places) == 1 and not is_packaged_orl(*places):
         entries = [entry | {"path": paths[0]} for entry in entries]
     elif paths:
         entries = [{"path": path} for path in paths]
     return given | {"datasets": [entry | reading for entry in entries]}
+
+
+def _as_keys(entry: Any) -> Given:
+    keys = entry if isinstance(entry, dict) else {"path": entry}
+    return {key.lower(): value for key, value in keys.items()}

@@ -22,7 +22,7 @@ _NEIGHBOURS = 8
 class Nearest(ComparingClassifier):
     """The nearest neighbour by Euclidean distance."""
 
-    compares_distances = True  # so it can judge two samples that it never saw
+    judges_pairs = True  # by `compare` alone
 
     def learn(self, compared: Floats, targets: Floats) -> None:
         self.members_ = targets.argmax(axis=1)
@@ -35,6 +35,8 @@ class Nearest(ComparingClassifier):
 
 class Eigenfaces(Nearest):
     """The nearest neighbour in the leading `n_components` principal components. None keeps all."""
+
+    judges_pairs = False
 
     def __init__(self, n_components: int | None = None) -> None:
         self.n_components = n_components

@@ -268,24 +268,22 @@ class Plan:
         methods, level = _in_order(self.config.methods, METHODS), base.data.level
         yield from (replace(base, method=m) for m in methods if level in _TAKES.get(m.input, ()))
         for recipe in self.config.recipes:
-            row, described = (
-                replace(base, recipe=recipe, described=True),
-                base.data.descriptor_level,
-            )
+            row = replace(base, recipe=recipe, described=True)
             for method in methods:
                 if method.input not in _TAKES:
                     metrics = _in_order(self._metrics(base, recipe), METRICS)
                     yield from (replace(row, method=method, metric=metric) for metric in metrics)
-                elif level == "images" and method.input == described(recipe):
+                elif level == "images" and method.input == base.data.descriptor_level(recipe):
                     yield replace(row, method=method)
 
     def _sweeps(self, base: Row) -> Iterator[Row]:
         """Of the first recipe alone: values that suit one recipe seldom suit another."""
         metrics = self._metrics(base, base.recipe)[: None if self.config.metrics else 1]
-        for key, value, recipe in self.config.sweep_recipes(base.recipe):
-            swept = {"recipe": recipe, "sweep": {"parameter": key, "value": value}}
-            if not base.dataset.pairs:
-                yield from (replace(base, described=True, metric=m, **swept) for m in metrics)  # type: ignore[arg-type]
+        for key, value, recipe in (
+            [] if base.dataset.pairs else self.config.sweep_recipes(base.recipe)
+        ):
+            row = replace(base, recipe=recipe, sweep={"parameter": key, "value": value})
+            yield from (replace(row, described=True, metric=metric) for metric in metrics)
 
     def _degrades(self, row: Row) -> bool:
         """It takes images to describe anew, and people to name."""

@@ -25,6 +25,7 @@ from tksdl.pipeline.sizes import Needs, Sizes, span
 from tksdl.pipeline.stage import CACHE, RESULTS, Output
 from tksdl.plugins import reference_to
 from tksdl.settings.config import Config
+from tksdl.text import slug
 
 ENVIRONMENT = snakefile().parent / "envs/environment.yaml"
 CLAIMS: list["Stages"] = []  # the workflows that this process runs, for `tksdl run` to show
@@ -68,9 +69,7 @@ class Stages:
 
     def named(self, step: Step, kind: str = "output", dataset: str | None = None) -> dict[str, str]:
         """An output's files, or its logs."""
-        title = next(
-            title for title, row in self.plan.datasets.items() if row.dataset is step.row.dataset
-        )
+        title = slug(step.row.dataset.name)
         files = getattr(getattr(self.rules, step.stage.name).rule, kind)
         named = dict(files.items()) or dict(enumerate(files))
         return {name: _DATASET.sub(dataset or title, str(file)) for name, file in named.items()}
@@ -145,17 +144,10 @@ class Stages:
 
     def causes(self) -> str:
         """Why jobs failed: each distinct cause that this run logged, set off by blank lines."""
-        causes = []
-        for root in dict.fromkeys([RESULTS, self.plan.folder]):
-            for log in sorted((root / "logs").rglob("*.log")):
-                text = (
-                    log.read_text(errors="replace") if log.stat().st_mtime >= self.started else None
-                )
-                if text is not None and not text.rstrip().rpartition("\n")[2].startswith(job.DONE):
-                    _, failed, cause = text.rpartition(f"\n{job.FAILED}")
-                    stopped = f"A job was stopped, or ran out of memory or time. See {log}.\n"
-                    causes.append(cause if failed else stopped)
-        return "".join(f"\n{cause}" for cause in dict.fromkeys(causes))
+        folders = RESULTS, self.plan.folder
+        logs = sorted({log for folder in folders for log in (folder / "logs").rglob("*.log")})
+        causes = (_cause(log) for log in logs if log.stat().st_mtime >= self.started)
+        return "".join(f"\n{cause}" for cause in dict.fromkeys(causes) if cause)
 
     def lock_if_any(self, _: Wildcards) -> list[str]:
         """For `prune`, which must not run beside another run."""
@@ -199,11 +191,8 @@ class Rule:
             return plan.steps[wildcards["step"]]
 
     def _spans(self, wildcards: Wildcards) -> dict[str, slice]:
-        return (
-            {name: span(wildcards[name]) for name in self.stage.cut.wildcards}
-            if self.stage.cut
-            else {}
-        )
+        names = self.stage.cut.wildcards if self.stage.cut else ()
+        return {name: span(wildcards[name]) for name in names}
 
     def _reads(self, parent: str, output: str | None, wildcards: Wildcards) -> Any:
         with _plainly():
@@ -224,12 +213,12 @@ class Rule:
     def _flagged(self, files: list[str], wildcards: Wildcards) -> list[Any]:
         from snakemake.io import ancient
 
-        settings = self.stages.workflow.dag_settings
         with _plainly():
-            is_due = self.stages.is_due(self.step(wildcards))
+            if self.stages.is_due(self.step(wildcards)):
+                return files
         # What follows a forced job must be free to run again too.
-        settled = {*(() if is_due else [str(_STAMP)] if settings.forcerun else files)}
-        return [ancient(file) if file in settled else file for file in files]
+        is_forcing = self.stages.workflow.dag_settings.forcerun
+        return [file if is_forcing and file != str(_STAMP) else ancient(file) for file in files]
 
     def _changes(self, wildcards: Wildcards) -> list[Any]:
         stages, step = self.stages, self.step(wildcards)
@@ -269,6 +258,14 @@ class Rule:
         # By variables, since the report shows this command and must not show the user's folders.
         python = "python" if self.stages.in_conda else '"$TKSDL_PYTHON"'
         return f'{python} -P "$TKSDL_JOB" <<<{shlex.quote(order)}'
+
+
+def _cause(log: Path) -> str | None:
+    text = log.read_text(encoding="utf-8", errors="replace")
+    if text.rstrip().rpartition("\n")[2].startswith(job.DONE):
+        return None
+    _, failed, cause = text.rpartition(f"\n{job.FAILED}")
+    return cause if failed else f"A job was stopped, or ran out of memory or time. See {log}.\n"
 
 
 def _account_of(step: Step) -> Path:

@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from tksdl.limits import MAX_WORKING_PIXELS
 from tksdl.patterns import Pattern
@@ -91,6 +91,12 @@ class Dataset(Settings):
             return packaged | {"reproduces": "table2" if as_it_is else None} | given | {"path": ORL}
         last = user_path(path).resolve().name
         return {"name": _CONTAINER_SUFFIX.sub("", last)[:80] or "data"} | given
+
+    @model_validator(mode="after")
+    def _can_be_broken_down(self) -> Self:
+        if self.by and self.pairs:
+            raise ValueError("`by` breaks down the CRR, which pairs do not have. Remove it.")
+        return self
 
     @property
     def pairs(self) -> str | None:

@@ -30,11 +30,6 @@ class Protocol(Settings):
             raise ValueError("Give one of: `train` and `test`, `folds`, `leave_out`, `pairs`.")
         return self
 
-    @property
-    def files(self) -> dict[str, str]:
-        named = {"train": self.train, "test": self.test, "pairs": self.pairs}
-        return {key: value for key, value in named.items() if isinstance(value, str)}
-
     def in_words(self) -> str:
         if self.folds:
             return f"Each image is tested once, in {self.folds} folds."

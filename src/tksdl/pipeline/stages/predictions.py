@@ -118,15 +118,14 @@ class _Trial:
 
     def _likeness(self, first: Indices, second: Indices) -> Floats:
         """By the method's own comparison or projection, by its codes, or else by its scores."""
+        embedded, estimator = self.fold.embedded, self.build(**self.method["params"])
+        if embedded is not None and _judges_pairs(estimator, self.method):
+            rows = zip(embedded[first, None], embedded[second, None], strict=True)
+            return -np.array([estimator.compare(*pair).item() for pair in rows])
         if self.method["by_codes"]:
             vectors = pair_space(self.fold.train, self.labels, self.fold.test)
         elif hasattr(estimator := self.fitted(self.seeds[0]), "project"):
             vectors = unit_rows(estimator.project(self.fold.test))
-        elif self.fold.embedded is not None and getattr(estimator, "compares_distances", False):
-            rows = zip(
-                self.fold.embedded[first, None], self.fold.embedded[second, None], strict=True
-            )
-            return -np.array([estimator.compare(*pair).item() for pair in rows])
         else:
             scores = self._answer(estimator, self.fold.test).scores
             vectors = unit_rows(scores - scores.mean(axis=1, keepdims=True))
@@ -151,8 +150,16 @@ def _trials(
     method, batch = settings["predictions"], read_splits(splits, repeats)
     truth = np.unique(store.read(splits, "labels"), return_inverse=True)[1]
     rows = [split.rows(n_variants(settings)) for split in batch]
-    made = load(method["folds"])(source, rows, load(method["estimator"])(**method["params"]))
+    estimator = load(method["estimator"])(**method["params"])
+    if "pairs" in settings["splits"]["protocol"] and _judges_pairs(estimator, method):
+        rows = [split._replace(train=split.train[:1], test=split.test[:0]) for split in rows]
+    made = load(method["folds"])(source, rows, estimator)
     return (_Trial(split, next(made), truth, settings) for split in batch)
+
+
+def _judges_pairs(estimator: Any, method: Settings) -> bool:
+    """Whether it needs no training images for that, as a nearest neighbour does not."""
+    return getattr(estimator, "judges_pairs", False) and not _INPUTS[method["input"]][1]
 
 
 def _blamed(method: Settings) -> Any:

@@ -38,10 +38,9 @@ def write_splits(samples: Path, account: Path, splits: Path, settings: Settings)
     except InputError as error:
         raise InputError(f"{own[WHERE]['dataset']}: {error}") from None
 
-    for split in [] if pairs else [s for s in drawn if s.repeat % _OPEN_SET_EVERY == 0]:
-        drawn += filter(
-            None, [protocols.with_strangers(split, labels, own["strangers"], own["seed"])]
-        )
+    sampled = [split for split in drawn if split.repeat % _OPEN_SET_EVERY == 0 and not pairs]
+    twins = [protocols.with_strangers(s, labels, own["strangers"], own["seed"]) for s in sampled]
+    drawn += filter(None, twins)
     # Each degraded copy of a test image is tested too.
     starts = len(labels) * np.arange(1 + len(settings.get("degraded_images", {}).get("levels", [])))
     drawn = [split._replace(test=(starts[:, None] + split.test).ravel()) for split in drawn]
@@ -100,23 +99,19 @@ def _check(split: Split, labels: Array, needs_known: bool) -> None:
 
 
 def _settings(row: Row) -> Settings:
-    config, protocol = row.config, row.dataset.protocol
-    files = (
-        protocol.files | ({"pairs": row.dataset.pairs} if protocol.pairs else {})
-        if protocol
-        else {}
-    )
-    given = protocol.model_dump(exclude_none=True) if protocol else {}
-    own = {
-        "protocol": given | {key: file_digest(str(file)) for key, file in files.items()},
+    config, dataset = row.config, row.dataset
+    given = dataset.protocol.model_dump(exclude_none=True) if dataset.protocol else {}
+    files = {side: given[side] for side in ("train", "test") if isinstance(given.get(side), str)}
+    if dataset.pairs:
+        files["pairs"], given["folds"] = dataset.pairs, read_pairs(dataset.pairs)[-1][0] + 1
+    repeats = min(config.splits, _MOST_DEGRADED_SPLITS) if row.degraded else config.splits
+    return {
+        "protocol": given | {key: file_digest(file) for key, file in files.items()},
+        **({} if given else {"train_sizes": config.train_sizes, "splits": repeats}),
         "seed": config.seed,
         "strangers": 0 if row.degraded else config.strangers,
-        WHERE: {"dataset": row.dataset.path, "files": files},
+        WHERE: {"dataset": dataset.path, "files": files},
     }
-    if row.dataset.pairs:
-        own["protocol"] |= {"folds": read_pairs(row.dataset.pairs)[-1][0] + 1}  # type: ignore[operator]
-    repeats = min(config.splits, _MOST_DEGRADED_SPLITS) if row.degraded else config.splits
-    return own | ({} if protocol else {"train_sizes": config.train_sizes, "splits": repeats})
 
 
 SPLITS = Stage(
