@@ -65,6 +65,15 @@ class Sizes:
         return (self.account["fixed_training"] or drawn) * self.variants
 
     @property
+    def split_rows(self) -> int:
+        """Those that one split trains on or tests, at most. Pairs test two folds, which may be
+        twice the average.
+        """
+        has_pairs = "pairs" in self.settings["splits"]["protocol"]
+        tested = 4 * self.images // self.repeats if has_pairs else self.rows
+        return min(self.training_rows + tested, self.rows)
+
+    @property
     def repeats(self) -> int:
         if protocol := self.settings["splits"]["protocol"]:
             groups = {name.casefold(): count for name, count in self.account["columns"].items()}
@@ -192,15 +201,16 @@ def shard_needs(sizes: Sizes, spans: Spans) -> Needs:
 
 def learning_needs(sizes: Sizes, spans: Spans) -> Needs:
     method, train = sizes.settings.get("predictions", {}), sizes.training_rows
+    rows = sizes.split_rows
     hidden = method.get("params", {}).get("n_hidden", 0)
     if "distances" in sizes.settings:
         layers = sizes.views if "kernel" in sizes.settings else sizes.stored_parts
-        numbers = ((2 * layers + 3) * sizes.rows + 2 * layers * train) * train
-        numbers += 2 * sizes.rows * hidden
+        numbers = ((2 * layers + 3) * rows + 2 * layers * train) * train
+        numbers += 2 * rows * hidden
         work = 3 * layers * train + 2 * hidden * method.get("draws", 1)
     else:
         each = sizes.descriptor_bytes // 8 or sizes.sample_size
-        numbers, work = sizes.rows * (3 * each + 6 * train), each + 10 * train
+        numbers, work = 3 * sizes.rows * each + 6 * rows * train, each + 10 * train
     splits = (length(spans["repeats"]) + 1) * sizes.splits_a_repeat
     classes = min(sizes.people, train)
-    return Needs.of(numbers + 4 * sizes.rows * classes, splits * sizes.rows * train * work)
+    return Needs.of(numbers + 4 * rows * classes, splits * rows * train * work)

@@ -20,7 +20,6 @@ from tksdl.pipeline.stored import identities, read_columns, read_json, split_mas
 from tksdl.text import natural_list
 
 _OPEN_SET_EVERY = 10  # repeats
-_MOST_DEGRADED_SPLITS = 10
 
 
 def write_splits(samples: Path, account: Path, splits: Path, settings: Settings) -> None:
@@ -104,10 +103,9 @@ def _settings(row: Row) -> Settings:
     files = {side: given[side] for side in ("train", "test") if isinstance(given.get(side), str)}
     if dataset.pairs:
         files["pairs"], given["folds"] = dataset.pairs, read_pairs(dataset.pairs)[-1][0] + 1
-    repeats = min(config.splits, _MOST_DEGRADED_SPLITS) if row.degraded else config.splits
     return {
         "protocol": given | {key: file_digest(file) for key, file in files.items()},
-        **({} if given else {"train_sizes": config.train_sizes, "splits": repeats}),
+        **({} if given else {"train_sizes": config.train_sizes, "splits": config.splits}),
         "seed": config.seed,
         "strangers": 0 if row.degraded else config.strangers,
         WHERE: {"dataset": dataset.path, "files": files},
