@@ -15,7 +15,7 @@ from tksdl.evaluation.scores import Outcome
 from tksdl.evaluation.splits import Split
 
 BAND_ROWS = 512  # of a distance matrix, which may not fit in memory whole
-_FEW_PAIRS = 2**20
+_FEW_DISTANCES = 2**23
 _SPLIT_KEYS = ("train_size", "repeat", "held_out")
 Result = dict[str, Any]  # a row, as `Row.describe` gives it
 
@@ -116,7 +116,7 @@ def split_blocks(
     the splits of a small data set.
     """
     rows, columns = _sides(splits)
-    few = len(rows) * len(columns) <= _FEW_PAIRS
+    few = len(read(rows[:1], columns[:1])) * len(rows) * len(columns) <= _FEW_DISTANCES
     for _, group in groupby(splits, key=lambda split: few or split.repeat):
         rows, columns = _sides(together := list(group))
         distances = read(rows, columns)
