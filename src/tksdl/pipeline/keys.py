@@ -84,11 +84,14 @@ def code_digest(reference: str) -> str:
             found.add(_versions(module.partition(".")[0]))
             continue
         statements, is_ours = _statements(module, path), path.is_relative_to(_PACKAGE)
-        package = "" if is_ours or module.endswith(".py") else module.rpartition(".")[0]
-        if package and (package, None) not in waiting:
-            waiting.append((package, None))  # Importing the module runs that too.
-        whole = wanted not in statements or not is_ours
-        for key in statements if whole else (str(wanted), _ALWAYS):
+        also: list[Name] = []
+        if not is_ours and "." in module and not module.endswith(".py"):
+            also.append((module.rpartition(".")[0], None))  # Importing it runs its package too.
+        if is_inner := wanted and _source_of(f"{module}.{wanted}"):  # `from package import module`
+            also.append((f"{module}.{wanted}", None))
+        waiting += [step for step in also if step not in waiting]
+        by_name = is_ours and (is_inner or wanted in statements)
+        for key in (str(wanted), _ALWAYS) if by_name else statements:
             for text, reached in statements.get(key, []):
                 found.add(text)
                 waiting += [step for step in map(tuple, reached) if step not in waiting]
@@ -103,6 +106,8 @@ def _source_of(module: str) -> Path | None:
     if module == "tksdl":
         return _PACKAGE / "__init__.pyi"  # It says where each name is loaded from.
     top, *inner = module.split(".")
+    if not top.isidentifier():
+        return None
     spec = None if top in sys.stdlib_module_names else importlib.util.find_spec(top)
     for part in inner:
         folders = spec and spec.submodule_search_locations
@@ -140,12 +145,7 @@ def _statements(module: str, path: Path) -> dict[str, list[Any]]:
                 found.setdefault(name, []).append((digest(ast.dump(statement)), reached))
         return found
 
-    found = remembered([module, hashlib.sha256(source).hexdigest(), data], analyse)
-    for _, reached in (entry for entries in found.values() for entry in entries):
-        # `from package import name` may name a module.
-        inner = [f"{m}.{name}" for m, name in reached if name and m != module and _source_of(m)]
-        reached += [(submodule, None) for submodule in inner if _source_of(submodule)]
-    return found
+    return remembered([module, hashlib.sha256(source).hexdigest(), data], analyse)
 
 
 def _without_comments(tree: ast.Module) -> ast.Module:
