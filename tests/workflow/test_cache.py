@@ -139,8 +139,9 @@ def test_experiments_and_sweeps_share_the_cache_and_prune_keeps_theirs(finished)
 
 def test_editing_a_plugin_or_what_it_imports_reruns_only_what_uses_it(project):
     examples = shutil.copytree(ROOT / "examples", project.folder / "examples")
-    (examples / "helper.py").write_text("LEVEL = 1\n")
-    edit(examples / "plugins.py", "import numpy", "import helper\nimport numpy")
+    (helper := examples / "tools/helper.py").parent.mkdir()
+    helper.write_text("LEVEL = 1\n")
+    edit(examples / "plugins.py", "import numpy", "from tools import helper\nimport numpy")
     example = ["tables", "--configfile", "examples/plugins.yaml"]
     project.config = {"datasets": ["faces"], "recipes": ["paper"], "train_sizes": [1], "splits": 2}
     project.run(*example, "results/plugins/figures/faces/timing.png")
@@ -154,6 +155,6 @@ def test_editing_a_plugin_or_what_it_imports_reruns_only_what_uses_it(project):
 
     edit(examples / "plugins.py", "import helper", "import helper  # A comment")
     assert not project.jobs(*example)
-    edit(examples / "helper.py", "1", "2")
+    edit(helper, "1", "2")
     jobs = project.jobs(*example)
     assert [jobs[stage] for stage in STAGES] == [0, 0, 0, 2, 2, 2, 2 * 4 + 1, 1]

@@ -147,10 +147,15 @@ def test_awkward_names_reach_the_report_and_no_faces_do(tmp_path):
 
 @pytest.mark.parametrize(
     ("changes", "message"),
-    [({"spilts": 3}, "Did you mean `splits`?"), ({"datasets": ["nowhere"]}, "nowhere")],
+    [
+        ({"spilts": 3}, "Did you mean `splits`?"),
+        ({"datasets": ["nowhere"]}, "nowhere"),
+        ({"datasets": {"path": "faces", "protocol": {"pairs": "none.txt"}}}, "none.txt"),
+    ],
 )
 def test_a_bad_config_is_refused_before_any_job(project, changes, message):
-    assert message in project.run(succeeds=False, **changes).stderr
+    (refusal,) = project.run(succeeds=False, **changes).stderr.splitlines()
+    assert message in refusal
     assert not project.results.exists()
 
 

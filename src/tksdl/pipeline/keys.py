@@ -11,16 +11,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
+
+from platformdirs import user_cache_path
 
 from tksdl import plugins
 from tksdl.atomic import replacing
 
 _PACKAGE = Path(__file__).parents[1]
-_MEMOS = Path(".snakemake/tksdl")
 _ALWAYS = ""  # stands for the statements of a module that define no name
 Name = tuple[str, str | None]  # a module, and one of its names or else all
 
@@ -31,12 +32,13 @@ def digest(value: Any) -> str:
 
 def remembered(question: Any, answer: Callable[[], Any]) -> Any:
     """A slow answer, kept for the next run under all that it depends on."""
-    memo = _MEMOS / f"{digest([question, sys.version, _own_source()])}.json"
+    name = digest([question, sys.version, _own_source()])
+    memo = user_cache_path("tksdl") / "memos" / f"{name}.json"
     with suppress(OSError, ValueError):
         return json.loads(memo.read_bytes())
     text = json.dumps(answer())
     with suppress(OSError):
-        _MEMOS.mkdir(parents=True, exist_ok=True)
+        memo.parent.mkdir(parents=True, exist_ok=True)
         with replacing(memo) as temporary:
             temporary.write_text(text)
     return json.loads(text)
@@ -78,24 +80,31 @@ def code_digest(reference: str) -> str:
     source, _, name = reference.rpartition(":")
     file = plugins.source_file(reference)
     found: set[str] = set()
-    waiting: list[Name] = [(str(file or source), name)]
-    for module, wanted in waiting:
-        if not (path := _source_of(module)):
-            found.add(_versions(module.partition(".")[0]))
-            continue
-        statements, is_ours = _statements(module, path), path.is_relative_to(_PACKAGE)
-        also: list[Name] = []
-        if not is_ours and "." in module and not module.endswith(".py"):
-            also.append((module.rpartition(".")[0], None))  # Importing it runs its package too.
-        if is_inner := wanted and _source_of(f"{module}.{wanted}"):  # `from package import module`
-            also.append((f"{module}.{wanted}", None))
-        waiting += [step for step in also if step not in waiting]
-        by_name = is_ours and (is_inner or wanted in statements)
-        for key in (str(wanted), _ALWAYS) if by_name else statements:
-            for text, reached in statements.get(key, []):
-                found.add(text)
-                waiting += [step for step in map(tuple, reached) if step not in waiting]
+    seen: set[Name] = set()
+    waiting: set[Name] = {(str(file or source), name)}
+    while waiting:
+        seen.add(current := waiting.pop())
+        digests, reached = _one_step(*current)
+        found |= digests
+        waiting |= reached - seen
     return digest(sorted(found))
+
+
+@cache
+def _one_step(module: str, name: str | None) -> tuple[set[str], set[Name]]:
+    """The digests of what defines a name, or a whole module, and the names that this uses."""
+    reached: set[Name] = set()
+    if name and _source_of(inner := f"{module}.{name}"):  # `from package import module`
+        reached.add((inner, None))
+    if not (path := _source_of(module)):
+        return {_versions(module.partition(".")[0])}, reached
+    statements, is_ours = _statements(module, path), module.partition(".")[0] == "tksdl"
+    keys = (name, _ALWAYS) if is_ours and (reached or name in statements) else statements
+    if not is_ours and "." in module and not module.endswith(".py"):
+        reached.add((module.rpartition(".")[0], None))  # Importing it runs its package too.
+    entries = [entry for key in keys for entry in statements.get(str(key), [])]
+    reached.update(tuple(used) for _, uses in entries for used in uses)
+    return {text for text, _ in entries}, reached
 
 
 @cache
@@ -105,15 +114,18 @@ def _source_of(module: str) -> Path | None:
         return Path(module)
     if module == "tksdl":
         return _PACKAGE / "__init__.pyi"  # It says where each name is loaded from.
-    top, *inner = module.split(".")
-    if not top.isidentifier():
-        return None
-    spec = None if top in sys.stdlib_module_names else importlib.util.find_spec(top)
-    for part in inner:
-        folders = spec and spec.submodule_search_locations
-        spec = PathFinder.find_spec(part, list(folders)) if folders else None
-    path = Path(spec.origin or "") if spec else Path()
-    return path if (top == "tksdl" and path.is_file()) or plugins.is_users(path) else None
+    path = Path(spec.origin) if (spec := _spec_of(module)) and spec.origin else None
+    return path if path and (module.startswith("tksdl.") or plugins.is_users(path)) else None
+
+
+@cache
+def _spec_of(module: str) -> ModuleSpec | None:
+    package, _, name = module.rpartition(".")
+    if not package:
+        is_ordinary = name.isidentifier() and name not in sys.stdlib_module_names
+        return importlib.util.find_spec(name) if is_ordinary else None
+    folders = (outer := _spec_of(package)) and outer.submodule_search_locations
+    return PathFinder.find_spec(name, list(folders)) if folders else None
 
 
 @cache

@@ -123,7 +123,7 @@ def figure_names(row: Row) -> list[str]:
         "open_set": names_people,
         "timing": any(each.described for each in rows),
         "filters": has_grcm,
-        "kernels": _kernel_rows(row),
+        "kernels": any("kernel" in each.step("predictions").lineage for each in rows),
         "responses": shows_faces and has_grcm,
         "confusions": shows_faces and names_people,
     }
