@@ -119,5 +119,7 @@ def save(figure: Figure, png: Path, pdf: Path, note: str = "") -> None:
     if note:  # on a strip below the figure
         figure.text(0.5, 0, note, ha="center", va="top", size=7, color="0.35")
         box.y0 = -0.15
+        for legend in figure.legends:  # or they would follow the lower edge
+            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
     figure.savefig(png, bbox_inches=box, pil_kwargs={"compress_level": 3})
     figure.savefig(pdf, bbox_inches=box, metadata={"CreationDate": None})
