@@ -60,6 +60,4 @@ rule prune:
     conda:
         ENVIRONMENT
     shell:
-        """
-        "$TKSDL_PYTHON" -Pc 'from tksdl.pipeline.ownership import prune; prune()' >{log}
-        """
+        '"$TKSDL_PYTHON" -Pc "from tksdl.pipeline.ownership import prune; prune()" >{log}'
