@@ -168,7 +168,8 @@ def _plot(name: str, stage: str, module: str) -> Output:
 
     def settings(row: Row) -> Settings:
         lines = [list(each.names.values())[1:] for each in _lines(row)]
-        note = "" if name == "timing" else row.plan.caveat(row.dataset)
+        shows_robust = row.recipe.base == "robust" if name == "sweeps" else name != "timing"
+        note = row.plan.caveat(row.dataset) if shows_robust else ""
         return {"draw": draw, "dataset": row.dataset.name, "lines": lines, "note": note}
 
     def parents(row: Row) -> Settings:
