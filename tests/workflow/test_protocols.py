@@ -169,7 +169,7 @@ def test_every_pair_counts_and_a_fold_fits_nothing_to_its_own(tmp_path):
         np.testing.assert_allclose(line, [np.mean(figures, axis=0)], atol=1e-5)
         assert line.auc.item() > 60
 
-    # Other faces for the first fold, and its people's names swapped in pairs
+    # Each image of the first fold now shows someone else, so its labels are false too.
     for index, file in enumerate(sorted(folder.glob("Person_[A-D]/*"))):
         save(orl_faces()[20 + index, 0, ::3, ::3], file)
     project.run("export")

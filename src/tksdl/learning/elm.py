@@ -15,7 +15,7 @@ from tksdl.hardware.threads import serial_if_small
 from tksdl.learning.labels import ScoringClassifier, one_hot, validated
 
 _SAFE_RIDGE = 1e-2  # From here up, the ridge swamps float32's rounding.
-_CLOSE_CALL = 1e-4  # of the scores' range; float32 is off by a tenth of that at most
+_CLOSE_CALL = 1e-4  # of the scores' range; float32 is off by under a fifth of that on ORL
 
 
 def ridge_regression(inputs: Floats, targets: Floats, alpha: float) -> Floats:

@@ -93,9 +93,10 @@ class Row:
     def descriptors(self) -> "Step":
         return self.step("grcm" if self.has_grcm else "descriptors")
 
-    def describe(self, last: str = "predictions") -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         """As plain data, for run.json and the outputs."""
-        folders = {stage: str(step.folder) for stage, step in self.step(last).lineage.items()}
+        lineage = self.step("predictions").lineage
+        folders = {stage: str(step.folder) for stage, step in lineage.items()}
         return {"names": self.names, "input": self.method.input, "folders": folders}
 
 

@@ -151,9 +151,14 @@ def by_size(files: list[Path], *names: str) -> Iterator[tuple[Any, ...]]:
         yield size, *(array[(sizes == size) & ~held_out] for array in arrays)
 
 
+def true_people(predictions: Path) -> Indices:
+    """Each image's person, numbered as the answers are."""
+    return store.read(predictions, "people").searchsorted(store.read(predictions, "labels"))
+
+
 def outcomes(result: Result, predictions: list[Path]) -> Iterator[tuple[int, Outcome]]:
     """Each training size, and what came of it."""
     files = files_of(result, "predictions", predictions)
-    truth = store.read(files[0], "people").searchsorted(store.read(files[0], "labels"))
+    truth = true_people(files[0])
     for size, predicted, ranks in by_size(files, "predicted", "ranks"):
         yield size, Outcome(truth, predicted, ranks)

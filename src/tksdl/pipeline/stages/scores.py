@@ -8,11 +8,20 @@ import numpy as np
 
 from tksdl import store
 from tksdl.datasets.columns import column_named
+from tksdl.errors import InputError
 from tksdl.evaluation.scores import UNTESTED, Outcome
 from tksdl.evaluation.verification import FALSE_ACCEPTS, FALSE_ALARMS, open_set_rates
 from tksdl.pipeline.plan import Row, steps_of
 from tksdl.pipeline.stage import Output, Settings
-from tksdl.pipeline.stored import Result, by_size, files_of, joined, outcomes, read_columns
+from tksdl.pipeline.stored import (
+    Result,
+    by_size,
+    files_of,
+    joined,
+    outcomes,
+    read_columns,
+    true_people,
+)
 from tksdl.text import natural_order
 
 KEYS = ["dataset", "recipe", "method", "metric", "train_size"]
@@ -23,7 +32,7 @@ Line = dict[str, Any]
 
 def _identified(results: list[Result], predictions: list[Path]) -> Iterator[tuple[Line, Outcome]]:
     for result in results:
-        for size, outcome in () if result.get("pairs") else outcomes(result, predictions):
+        for size, outcome in () if result["pairs"] else outcomes(result, predictions):
             yield result["names"] | {"train_size": size}, outcome
 
 
@@ -95,7 +104,7 @@ def write_verification(
 
 
 def _open_set(names: Line, files: list[Path]) -> Iterator[Line]:
-    truth = store.read(files[0], "people").searchsorted(store.read(files[0], "labels"))
+    truth = true_people(files[0])
     sizes, tested, best = (joined(files, key) for key in ("train_size", "test", "best_scores"))
     first_draw = joined(files, "predicted")[:, 0]
     has_strangers = (tested & (first_draw == UNTESTED)).any(axis=1)
@@ -114,7 +123,6 @@ def _open_set(names: Line, files: list[Path]) -> Iterator[Line]:
 def write_sweep_scores(
     predictions: list[Path], crr: Path, results: list[Result], seed: int
 ) -> None:
-    from tksdl.errors import InputError
     from tksdl.reporting.csv_files import write_csv
     from tksdl.reporting.rates import Rates
 
@@ -127,7 +135,6 @@ def write_sweep_scores(
 def write_degraded_scores(
     predictions: list[Path], crr: Path, results: list[Result], levels: list[Any], seed: int
 ) -> None:
-    from tksdl.errors import InputError
     from tksdl.reporting.csv_files import write_csv
     from tksdl.reporting.rates import Rates
 

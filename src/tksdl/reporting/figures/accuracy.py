@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from tksdl.reporting.figures.style import (
     COLUMN,
     Lines,
+    at_smallest_size,
     chosen_lines,
     line_looks,
     looks,
@@ -54,8 +55,8 @@ def cmc_figure(curves: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
     if curves.empty:
         return nothing_to_show("No method ranks its answers.")
     figure, (axes,) = panels(1, 1, COLUMN)
-    size = int(curves.train_size.min())
-    for line, look in chosen_lines(curves[curves.train_size == size], lines):
+    curves, size = at_smallest_size(curves)
+    for line, look in chosen_lines(curves, lines):
         axes.plot(line["rank"], line.crr, markevery=[0], **look)
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.set(xlabel="Rank", ylabel="Found by that rank (%)")
@@ -65,8 +66,8 @@ def cmc_figure(curves: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
 
 def crr_by_figure(scores: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
     """A panel for each column, at the smallest training size."""
-    size = int(scores.train_size.min())
-    columns = scores[scores.train_size == size].groupby("column", sort=False)
+    scores, size = at_smallest_size(scores)
+    columns = scores.groupby("column", sort=False)
     figure, grid = panels(len(columns), 2, COLUMN, sharey=True)
     for axes, (column, rows) in zip(grid, columns, strict=True):
         values = list(dict.fromkeys(rows.value))
@@ -83,8 +84,7 @@ def crr_by_figure(scores: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
 
 def degraded_figure(scores: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
     """A panel for each degradation, at the smallest training size. Each line starts clean."""
-    size = int(scores.train_size.min())
-    scores = scores[scores.train_size == size]
+    scores, size = at_smallest_size(scores)
     kinds = list(dict.fromkeys(scores.degradation[scores.level > 0]))
     figure, grid = panels(len(kinds), 3 if len(kinds) != 4 else 2, (2.3, 2.2), sharey=True)
     for axes, kind in zip(grid, kinds, strict=True):

@@ -62,6 +62,12 @@ def looks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     }
 
 
+def at_smallest_size(table: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+    """The lines of the smallest training size, and that size."""
+    size = int(table.train_size.min())
+    return table[table.train_size == size], size
+
+
 def chosen_lines(
     table: pd.DataFrame, lines: Lines
 ) -> Iterator[tuple[pd.DataFrame, dict[str, Any]]]:

@@ -7,6 +7,7 @@ from scipy.special import ndtri
 from tksdl.reporting.figures.style import (
     COLUMN,
     Lines,
+    at_smallest_size,
     chosen_lines,
     nothing_to_show,
     panels,
@@ -22,8 +23,8 @@ _FALSE_ACCEPTS = "False accepts (%)"
 def roc_figure(curves: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
     """The ROC curve, and beside it the same as a DET curve, on normal deviates."""
     figure, (roc, det) = panels(2, 2, (3.3, 2.7))
-    size = int(curves.train_size.min())
-    for line, look in chosen_lines(curves[curves.train_size == size], lines):
+    curves, size = at_smallest_size(curves)
+    for line, look in chosen_lines(curves, lines):
         roc.plot(line.far, line.tar, markevery=6, **look)
         det.plot(ndtri(line.far / 100), ndtri(1 - line.tar / 100), markevery=6, **look)
     roc.set(title="ROC", xscale="log", xlabel=_FALSE_ACCEPTS, ylabel="True accepts (%)")
@@ -40,8 +41,8 @@ def open_set_figure(curves: pd.DataFrame, dataset: str, lines: Lines) -> Figure:
     if curves.empty:
         return nothing_to_show("No split has strangers.")
     figure, (axes,) = panels(1, 1, COLUMN)
-    size = int(curves.train_size.min())
-    for line, look in chosen_lines(curves[curves.train_size == size], lines):
+    curves, size = at_smallest_size(curves)
+    for line, look in chosen_lines(curves, lines):
         axes.plot(line.far, line.dir, **look)
     axes.set_xscale("symlog", linthresh=1, linscale=0.3)
     axes.set_xticks(sorted(set(curves.far)), [f"{far:g}" for far in sorted(set(curves.far))])
