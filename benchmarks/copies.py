@@ -16,9 +16,10 @@ from tksdl import GRCM
 from tksdl.arrays import even_slices
 from tksdl.datasets.copies import find_copies
 from tksdl.datasets.entries import LeftOut
-from tksdl.datasets.framing import Framer, Framing
+from tksdl.datasets.framer import Framer
 from tksdl.datasets.likeness import thumbnail
 from tksdl.datasets.sources import find_entries
+from tksdl.faces.framing import Framing
 from tksdl.settings.datasets import Dataset
 
 
@@ -32,7 +33,7 @@ def main(people: str = "2000") -> None:
         GRCM().describe(images[:1])
 
         start = process_time()
-        (framer := Framer(Framing(False, None))).read(entries)
+        (framer := Framer(Framing("whole"))).read(entries)
         for rows in even_slices(len(images), 500):
             GRCM().describe(images[rows])
         described = process_time()

@@ -17,8 +17,8 @@ from support import orl_faces, save, write_people
 from tksdl import GRCM, FaceRecognizer, load_dataset
 from tksdl.datasets.decoding import is_image
 from tksdl.datasets.files import disk_file
-from tksdl.datasets.framing import Framing
-from tksdl.datasets.given import prepare
+from tksdl.datasets.given import as_gallery
+from tksdl.faces.framing import Framing
 
 FACE = orl_faces()[20, 0]
 GREY = Image.fromarray(FACE)
@@ -28,7 +28,7 @@ DEEP = Image.fromarray(FACE.astype(np.uint16) * 257)
 def read(path):
     file = disk_file(path, path.name)
     assert is_image(file)
-    return prepare([path], Framing(crop=False, shape=None), decide=False)[0][0].round().astype(int)
+    return as_gallery([path], Framing("whole"), align=False).images[0].round().astype(int)
 
 
 @pytest.mark.parametrize(
@@ -278,7 +278,8 @@ def test_a_model_keeps_its_gallerys_grey_scale(tmp_path):
 def test_faint_colour_floats_keep_their_values(size):
     faint = [coloured(face) / 255 / 255 for face in orl_faces()[:2, 0]]
     found, expected = (
-        prepare(x, Framing(False, size), decide=True)[0] for x in (faint, orl_faces()[:2, 0])
+        as_gallery(x, Framing("whole", size), align=False).images
+        for x in (faint, orl_faces()[:2, 0])
     )
     np.testing.assert_allclose(found, expected, atol=1)
 

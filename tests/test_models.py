@@ -171,7 +171,16 @@ def test_identify_answers_what_it_can_and_reports_the_rest(enrolled):
         folder, "identify", "model.h5", "probes", "~absent.jpg", "--top", "2", succeeds=False
     )
     header, *rows = rows_of(done)
-    assert header == ["image", "rank", "label", "score"]
+    assert header == [
+        "image",
+        "rank",
+        "label",
+        "score",
+        "box_x",
+        "box_y",
+        "box_width",
+        "box_height",
+    ]
     assert [row[:3] for row in rows[::2]] == [
         ["probes/2.png", "1", "'=SUM(A1)"],
         ["probes/3.png", "1", NAMES[3]],

@@ -4,6 +4,7 @@ from .baselines import KSRC as KSRC
 from .baselines import SRC as SRC
 from .baselines import TKCRC as TKCRC
 from .datasets.faces import Faces as Faces
+from .datasets.given import find_faces as find_faces
 from .datasets.loading import load_dataset as load_dataset
 from .errors import InputError as InputError
 from .features.bif import BIF as BIF

@@ -114,6 +114,9 @@ def build_parser() -> argparse.ArgumentParser:
         "--min-score", type=number, metavar="S", help="answer `unknown` below this score"
     )
     identify.add_argument(
+        "--all-faces", action="store_true", help="name every face, not only the subject"
+    )
+    identify.add_argument(
         "--crop",
         action=argparse.BooleanOptionalAction,
         help="crop to the face (default: as enrolled)",

@@ -436,6 +436,14 @@ $defs:
   Recipe:
     additionalProperties: false
     properties:
+      align:
+        default: false
+        description: 'Whether [loose head crops](../docs/your-data.md#framing) are cropped to the face,
+          as photos
+
+          are.'
+        title: Align
+        type: boolean
       bandwidth:
         additionalProperties:
           exclusiveMinimum: 0

@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from tksdl.arrays import Array, Floats
+from tksdl.datasets.columns import BOX
 from tksdl.datasets.decoding import is_image, is_named_as_image
 from tksdl.datasets.entries import Entry, LeftOut
-from tksdl.datasets.faces import Faces
 from tksdl.datasets.files import disk_file
-from tksdl.datasets.framing import Framer
+from tksdl.datasets.probes import read_probes
 from tksdl.datasets.sources import find_entries
 from tksdl.errors import InputError
+from tksdl.faces.framing import Framing
 from tksdl.recognition.recognizer import FaceRecognizer
 from tksdl.settings.datasets import Dataset
 from tksdl.text import spreadsheet, user_path
@@ -24,7 +25,12 @@ UNKNOWN = "unknown"
 
 
 def identify(
-    model: Path, images: list[str], top: int, min_score: float | None, crop: bool | None
+    model: Path,
+    images: list[str],
+    top: int,
+    min_score: float | None,
+    crop: bool | None,
+    all_faces: bool,
 ) -> int:
     """Answer for every image that can be read. The status is 1 if any cannot."""
     recognizer = FaceRecognizer.load(model)
@@ -33,7 +39,9 @@ def identify(
         raise InputError(
             f"{model} knows a person `{UNKNOWN}`, which --min-score says of strangers. Rename them."
         )
-    framing = recognizer.framing_ if crop is None else recognizer.framing_._replace(crop=crop)
+    framing = recognizer.framing_
+    if crop is not None:
+        framing = Framing("photos" if crop else "whole", framing.shape, framing.target)
 
     entries: list[Entry] = []
     faults = []
@@ -43,24 +51,24 @@ def identify(
                 entries += _probes(path, stack)
             except InputError as fault:
                 faults.append(str(fault))
-        (framed := Framer(framing, decide=False)).read(entries)
+        framed = read_probes(entries, framing, recognizer.whites_, all_faces=all_faces)
     faults += [
         f"{e.place} {framed.damaged[e]}. Replace it." for e in entries if e in framed.damaged
     ]
     faults += [
-        f"{e.place}: {framed.faceless[e]}. Crop it, and pass --no-crop."
+        f"{e.place}: {framed.faceless[e]}. Crop it and pass --no-crop, or pass --all-faces."
         for e in entries
         if e in framed.faceless
     ]
 
     table = csv.writer(sys.stdout, lineterminator="\n")
-    table.writerow(["image", "rank", "label", "score"])
-    if usable := [entry for entry in entries if entry in framed.faces]:
-        names = np.array([entry.place for entry in usable])
-        scores = recognizer.match_scores(Faces(framed.stack(usable)[0], names, names, cropped=True))
-        for name, row in zip(names, scores, strict=True):
+    table.writerow(["image", "rank", "label", "score", *BOX])
+    if faces := [(e.place, face) for e in entries for face in framed.faces.get(e, [])]:
+        scores = recognizer.match_framed(np.stack([face.image for _, face in faces]))
+        for (name, face), row in zip(faces, scores, strict=True):
             for rank, (label, score) in enumerate(_answers(people, row, top, min_score), start=1):
-                table.writerow([spreadsheet(name), rank, spreadsheet(label), f"{score:.4f}"])
+                answer = [rank, spreadsheet(label), f"{score:.4f}"]
+                table.writerow([spreadsheet(name), *answer, *face.box])
     for fault_line in faults:
         print(fault_line, file=sys.stderr)
     return 1 if faults else 0

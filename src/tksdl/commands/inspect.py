@@ -23,6 +23,7 @@ def inspect(data: str, reading: dict[str, Any], contact_sheet: Path | None, forc
         from tksdl.reporting.contact_sheet import draw_contact_sheet
 
         with replacing(contact_sheet, private=True) as temporary:
-            draw_contact_sheet(faces.images, faces.labels).save(temporary)
+            shown = faces.images if faces.aligned is None else faces.aligned
+            draw_contact_sheet(shown, faces.labels).save(temporary)
     print(in_words(dataset.name, faces.account()))
     return 0

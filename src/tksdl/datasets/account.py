@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from tksdl.faces.framing import KINDS
 from tksdl.text import counted
 
 _MOST_SIZES = 5
@@ -12,7 +13,7 @@ def headline(account: dict[str, Any]) -> str:
     count, shape = account["shape"][0], " x ".join(map(str, account["shape"][1:]))
     if account["level"] == "images":
         people = counted(len(account["people"]), "person", "people")
-        framing = "cropped to the face from photos" if account["cropped"] else "not cropped"
+        framing = KINDS[account["framing"] or "faces"]
         found = f"{counted(count, 'image')} of {people}, {framing}, at {shape}"
     else:
         classes = counted(len(account["people"]), "class", "classes")
@@ -34,6 +35,7 @@ def in_words(name: str, account: dict[str, Any]) -> str:
     shown += [f"{len(sizes) - _MOST_SIZES:,} others"] if len(sizes) > _MOST_SIZES else []
     lines = [f"{name}: {headline(account)}"]
     if sizes:
+        lines.append(f"Framing: {account['framing']}")
         lines.append(f"Sizes found, as height x width: {', '.join(shown)}")
     if len(account["columns"]) > 1:
         columns = (f"{name} ({count:,})" for name, count in account["columns"].items())

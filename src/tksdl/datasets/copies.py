@@ -8,8 +8,9 @@ import numpy as np
 
 from tksdl.arrays import Array, even_slices
 from tksdl.datasets.entries import Entry
-from tksdl.datasets.framing import Framer, shrunk
+from tksdl.datasets.framer import Framer
 from tksdl.datasets.likeness import is_copy, thumbnail_tolerance
+from tksdl.faces.framing import shrunk
 
 _BLOCK = 256  # thumbnails that are compared with the others at once
 _MOST_SUSPECTS = 4  # for each picture, lest the frames of a video cost the square of their number

@@ -10,6 +10,7 @@ import numpy as np
 from tksdl.arrays import Array
 from tksdl.datasets.columns import TRAIN
 from tksdl.errors import InputError
+from tksdl.faces.framing import Framing
 from tksdl.settings.model import Level
 
 
@@ -25,7 +26,8 @@ class Faces:
     columns : text, one an image, for `person` and each field of a template, sheet or known set.
     left_out : the reason for each file that is not among them.
     flaws : likewise for each that would be left out, but stays because a pair needs it.
-    cropped, kept_whole : whether the images were cut from photos; whether that was forbidden.
+    framing : what kind of pictures they were, and so how others are framed alike.
+    aligned : loose head crops, cropped to the face for a recipe with `align`; or None.
     whites : the value that was taken for white, for each stored depth such as "uint16".
     sizes : how many images had each "height x width" before they were brought to one.
     basis : which part of a known set this is, in words.
@@ -37,8 +39,8 @@ class Faces:
     columns: dict[str, Array] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
     flaws: dict[str, str] = field(default_factory=dict)
-    cropped: bool = False
-    kept_whole: bool = False
+    framing: Framing = field(default_factory=Framing)
+    aligned: Array | None = None
     whites: dict[str, float] = field(default_factory=dict)
     sizes: dict[str, int] = field(default_factory=dict)
     basis: str = ""
@@ -65,6 +67,11 @@ class Faces:
         return self.samples
 
     @property
+    def cropped(self) -> bool:
+        """Whether the images were cut from photos."""
+        return self.framing.kind == "photos"
+
+    @property
     def ages(self) -> Array | None:
         """In years, NaN where unknown; or None."""
         ages = self.columns.get("age", ())
@@ -87,6 +94,7 @@ class Faces:
         return replace(
             self,
             samples=self.samples[rows],
+            aligned=None if self.aligned is None else self.aligned[rows],
             labels=self.labels[rows],
             names=self.names[rows],
             columns={name: column[rows] for name, column in self.columns.items()},
@@ -102,7 +110,7 @@ class Faces:
             "level": self.level,
             "shape": list(self.samples.shape),
             "sizes": self.sizes,
-            "cropped": self.cropped,
+            "framing": self.framing.kind,
             "fixed_training": None if self.in_training is None else int(self.in_training.sum()),
             "people": dict(Counter(self.labels.tolist())),
             "columns": {name: len(set(column)) for name, column in self.columns.items()},

@@ -12,10 +12,11 @@ from tksdl.datasets import feret
 from tksdl.datasets.copies import find_copies, find_equal
 from tksdl.datasets.entries import Entry, LeftOut, Picture
 from tksdl.datasets.faces import Faces
-from tksdl.datasets.framing import Framer, Framing, refusal
+from tksdl.datasets.framer import Framer, refusal
 from tksdl.datasets.selection import chosen
 from tksdl.datasets.sources import find_entries, level_of
 from tksdl.errors import InputError
+from tksdl.faces.framing import Framing
 from tksdl.limits import check_training_size
 from tksdl.settings.datasets import ORL, Dataset
 from tksdl.settings.model import Level
@@ -39,7 +40,7 @@ def load_dataset(path: str | PathLike[str], **options: Any) -> Faces:
 def read(dataset: Dataset, *, gallery: bool = False) -> Faces:
     """A `gallery` is for training alone, so it leaves out the test side of a fixed split."""
     left_out = LeftOut()
-    framer = Framer(Framing(dataset.crop, dataset.size), every_photo=bool(dataset.pairs))
+    framer = Framer(_asked(dataset), every_photo=bool(dataset.pairs))
     with ExitStack() as stack:
         pool = find_entries(dataset, left_out, stack)
         if (level := level_of(dataset)) != "images":
@@ -66,12 +67,17 @@ def read(dataset: Dataset, *, gallery: bool = False) -> Faces:
 
 def first_face(dataset: Dataset) -> Array:
     """One image, framed as a few others suggest, without reading them all."""
-    framer = Framer(Framing(dataset.crop, dataset.size))
+    framer = Framer(_asked(dataset))
     with ExitStack() as stack:
         entries = chosen(find_entries(dataset, LeftOut(), stack), dataset, LeftOut())
         framer.read(few := entries[:: len(entries) // _A_FEW + 1])
     usable = [entry for entry in few if entry in framer.faces]
     return (framer.stack(usable)[0] if usable else read(dataset).images)[0]
+
+
+def _asked(dataset: Dataset) -> Framing:
+    is_known = dataset.path == ORL and not dataset.crop  # to be face crops, without a look
+    return Framing("faces", dataset.size) if is_known else Framing.asked(dataset.crop, dataset.size)
 
 
 def _unusable(entries: list[Entry], framer: Framer) -> dict[Entry, str]:
@@ -134,13 +140,13 @@ def _assemble(
     dataset: Dataset,
     flaws: dict[Entry, str] | None = None,
 ) -> Faces:
-    images, framing = framer.stack(entries)
+    images, aligned, framing = framer.stack(entries)
     return Faces(
         images,
         **_listing(entries, left_out),
-        cropped=bool(framing.crop),
-        kept_whole=dataset.crop is False and dataset.path != ORL,
-        whites=dict(framing.whites or {}),
+        framing=framing,
+        aligned=aligned,
+        whites=dict(framer.reader.whites or {}),
         sizes=dict(Counter("{} x {}".format(*framer.sizes[entry]) for entry in entries)),
         flaws={entry.name: flaw for entry, flaw in (flaws or {}).items()},
         basis=feret.basis(entries) if feret.is_feret(entries) else "",

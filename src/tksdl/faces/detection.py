@@ -1,180 +1,183 @@
-"""Find the face in a photo and crop to it, with scikit-image's LBP frontal-face cascade.
+"""Find the faces in a grey picture.
 
-The cascade fires here and there on anything, but on a face it goes on firing while its window is
-shifted, scaled, turned and mirrored. Each such hit is a vote; their mean is a steady box.
+A coarse sweep nominates boxes. A poll of the windows around each then moves it to where the cascade
+fits best, and says how much evidence there is for a face.
 """
 
 import math
-from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import product
 
 import numpy as np
-from PIL import Image
-from scipy import ndimage
-from skimage import data, feature
+from PIL import Image, ImageFilter
 
 from tksdl.arrays import Array, Floats
+from tksdl.faces.cascade import BATCH, REJECTED, UNIT, WINDOW, cascade
+from tksdl.faces.face import Face
+from tksdl.faces.windows import REACH, poll, sweep
+from tksdl.features.images import as_bytes
+from tksdl.hardware.threads import for_each
 
-_WINDOW = 24  # pixels a side, as the cascade was trained
-_SLACK = 9  # pixels that a window may slide by, past a border or around a guess
-_WORKING_SIDE = 320  # the short side of the copy that is searched
-_LIKELY, _SURE = 56, 90  # votes: a face has 100 to 500, a false alarm seldom 50
-_LIKE_SIZE = 0.6
-_FILLS_FRAME = 0.42  # of the area: a face box covers under 0.35 of a portrait, over 0.5 of ORL
-_CROP_AREA = 1.2  # in face boxes: forehead to chin, ear to ear
+_TIE = 0.8  # A face with this share of the first one's prominence may as well be the subject.
+_LARGEST = 1.4  # of the short side, since a tight crop is smaller than its face's square
+_SMALLEST = 20, 34  # pixels, in a small picture and in a large one
+_SIZES = 2 ** (-np.arange(4) / 4)  # of an octave
+_SWEEPS = ((0, 0.0), (0, -18.0), (0, 18.0), (1, 0.0))  # each one's view and tilt
+_PIXELS_WORTH_THREADS = 500_000
+_LEAST, _WEAK, _SURE = 0.25, 1.4, 2.3  # evidence; a false alarm seldom has 1
+_CLEAR = 3.2  # No other box over such a face can do better.
+_BEST_WINDOWS, _FIT_PER_DOUBT, _FIT_SPREAD = 40, 30, 10
+_EVENED_HANDICAP = 6  # of fit, since its halos make any bright blob a little like a face
+_POLL_SIZES = 1.09 ** (np.arange(BATCH) % 4 - 1.5)
+_POLL_TILTS = 6.0 * (np.arange(BATCH) // 4 - 3.5)
+_SLIDES = np.arange(-REACH, REACH + 1)
 
-
-class Face(NamedTuple):
-    """A square box: centre and side in pixels, and roll in degrees counter-clockwise."""
-
-    x: float
-    y: float
-    size: float
-    angle: float
-
-
-def find_faces(image: Array) -> list[Face]:
-    """The distinct faces in a grey uint8 image (h, w), the largest and clearest first."""
-    polls = _search(image, tilts=(0, -18, 18), guesses=12)
-    # Beside a clearer face, a doubtful one is most likely a false alarm.
-    kept = [poll for poll in polls if poll[0] >= _SURE] or polls[:1]
-    return [face for _, face in sorted(kept, key=lambda poll: -math.sqrt(poll[0]) * poll[1].size)]
+View = Callable[[Image.Image], Array]
 
 
-def has_rival(faces: Sequence[Face]) -> bool:
-    """Whether another face is large enough to be the subject instead of the first."""
-    return any(face.size >= _LIKE_SIZE * faces[0].size for face in faces[1:])
+def faces_in(picture: Array) -> list[Face]:
+    """The most prominent first."""
+    return list(_search(picture, 0))
 
 
-def crop_face(image: Array, face: Face, shape: tuple[int, int]) -> Array:
-    """The face upright, as uint8 (height, width). Edge pixels repeat beyond the image."""
-    step = face.size * math.sqrt(_CROP_AREA / math.prod(shape))
-    crop = _view(Image.fromarray(image), face, step, shape, order=3)
-    return crop.round().clip(0, 255).astype(np.uint8)
+def subjects_in(picture: Array, *, sure: bool = False) -> list[Face]:
+    """The most prominent face, and any that tie with it; if asked, only those that are `sure`."""
+    found = _search(picture, _TIE)
+    most = max((face.prominence for face in found), default=0)
+    return [f for f in found if f.prominence >= _TIE * most and (found[f] >= _SURE or not sure)]
 
 
-def are_photos(images: Sequence[Array]) -> bool:
-    """Whether a sample of a data set shows faces in their surroundings, rather than crops."""
-    lead = 0  # of photos over crops
-    for image in images:
-        for votes, face in _search(image, tilts=(0,), guesses=2)[:1]:
-            if face.size**2 >= _FILLS_FRAME * image.size:
-                lead -= 1
-            elif votes >= _SURE:  # a nostril in a dark crop can pass for a likely face
-                lead += 1
-        if abs(lead) == 4:
-            return lead > 0
-    return lead > len(images) / 12  # profiles go unseen, so a few faces must be enough
+def face_near(picture: Array, guess: Face) -> Face | None:
+    """Roughly, and for a tenth of a search's cost."""
+    face, evidence = _polled(_Pyramid(picture), guess, [np.array])
+    return face if evidence >= _WEAK else None
 
 
-def is_plainly_a_photo(image: Array) -> bool:
-    """Stricter than `are_photos`, lest chance frame one image unlike its gallery."""
-    polls = _search(image, tilts=(0,), guesses=2)[:1]
-    return any(votes >= _SURE and face.size**2 < image.size / 4 for votes, face in polls)
+def _search(picture: Array, least: float) -> dict[Face, float]:
+    """Faces and their evidence. It stops at those under `least` x a sure one's prominence."""
+    pyramid, found = _Pyramid(picture), dict[Face, float]()
+    size, smallest = _LARGEST * min(picture.shape), np.clip(min(picture.shape) / 11, *_SMALLEST)
+    clear: list[Face] = []
+    least_size = foremost = 0.0
+    while size >= max(smallest, least_size):
+        for guess, view in _guesses(
+            pyramid, [s for s in (size * _SIZES).tolist() if s >= smallest]
+        ):
+            if not any(map(guess.overlaps, clear)) and (best := _confirmed(pyramid, guess, view)):
+                face, found[face] = best
+                clear += [face] if found[face] >= _CLEAR else []
+        size /= 2
+        foremost = max((face.prominence for face in found if found[face] >= _SURE), default=0)
+        least_size = least * foremost * math.sqrt(picture.size) * (0.85 if clear else 0.6)
+
+    faces: list[Face] = []
+    for face in sorted(found, key=lambda face: -found[face]):
+        # Beside a sure face of like prominence, a weak one is most likely a false alarm.
+        outshone = found[face] < _WEAK and foremost > 0.7 * min(face.prominence, 0.5)
+        faces += [] if outshone or any(map(face.overlaps, faces)) else [face]
+    return {face: found[face] for face in sorted(faces, key=lambda face: -face.prominence)}
 
 
-def _search(image: Array, tilts: Sequence[float], guesses: int) -> list[tuple[int, Face]]:
-    """The likely faces with their votes, most votes first."""
-    height, width = image.shape
-    zoom = min(1, _WORKING_SIDE / min(height, width), 4 * _WORKING_SIDE / max(height, width))
-    reduced = math.ceil(width * zoom), math.ceil(height * zoom)
-    picture = Image.fromarray(image).resize(reduced, reducing_gap=2)
-    hits = _scan(picture, tilts)
-    polls: list[tuple[int, Face]] = []
-    for _ in range(guesses):
-        if not hits:
-            break
-        group = _densest(hits)
-        votes, face = _settle(picture, _mean(group))
-        hits = [hit for hit in hits if hit not in group]
-        if votes >= _LIKELY:
-            polls.append((votes, Face(face.x / zoom, face.y / zoom, face.size / zoom, face.angle)))
-            hits = [hit for hit in hits if votes < _SURE or not _overlap(hit, face)]
-    polls.sort(reverse=True)
-    return [a for i, a in enumerate(polls) if not any(_overlap(a[1], b[1]) for b in polls[:i])]
+class _Pyramid:
+    """A picture at halved sizes: plain, and with slow changes of light divided out."""
+
+    def __init__(self, picture: Array) -> None:
+        self.shape, self._halves = picture.shape, [Image.fromarray(as_bytes(picture))]
+        self._levels: dict[tuple[int, View], Array] = {}
+
+    def levels(self, size: float, views: list[View]) -> tuple[list[Array], float]:
+        """Those in which a box of that size is one to two windows wide, and their zoom."""
+        index = max(int(math.log2(min(size, _LARGEST * min(self.shape)) / WINDOW)), 0)
+        while len(self._halves) <= index:
+            self._halves.append(self._halves[-1].reduce(2))
+        for view in views:
+            if (index, view) not in self._levels:
+                self._levels[index, view] = view(self._halves[index])
+        return [self._levels[index, view] for view in views], 2.0**index
 
 
-def _scan(picture: Image.Image, tilts: Sequence[float]) -> list[Face]:
-    """Hits from a coarse sweep of the whole picture, at each size and tilt."""
-    hits = []
-    size = 1.4 * min(picture.size)  # a tight crop is smaller than its face's box
-    while size >= max(20, min(picture.size) / 11):
-        for tilt in tilts:
-            whole = Face(picture.width / 2, picture.height / 2, size, tilt)
-            rows, columns = abs(_rotation(tilt)) @ picture.size[::-1] * _WINDOW / size + _SLACK
-            view = _view(picture, whole, size / _WINDOW, (round(rows), round(columns)))
-            hits += _hits(view, whole, stride=1 if view.size < 3000 else 2)
-        size /= 1.17
-    return hits
+def _evened(picture: Image.Image) -> Array:
+    """Over its own blur. A shadow on one cheek then spoils few comparisons."""
+    coarse = picture.reduce(3).filter(ImageFilter.GaussianBlur(1.9))
+    box = (0, 0, picture.width / 3, picture.height / 3)
+    light = np.array(coarse.resize(picture.size, Image.Resampling.BILINEAR, box), np.float32)
+    levels = np.array(picture, np.float32)
+    light += 2
+    levels += 2
+    levels *= 112
+    levels /= light
+    return levels.clip(max=255, out=levels).astype(np.uint8)
 
 
-def _settle(picture: Image.Image, face: Face) -> tuple[int, Face]:
-    """Move a guess to the mean of the hits around it, and count them."""
-    for _ in range(2):
-        hits = []
-        for size in face.size * 1.1 ** np.arange(-2, 3):
-            for angle in face.angle + 8 * np.arange(-3, 4):
-                at = Face(face.x, face.y, size, angle)
-                view = _view(picture, at, size / _WINDOW, (_WINDOW + _SLACK,) * 2)
-                hits += _hits(view, at) + _hits(view, at, mirror=-1)
-        if len(hits) < _LIKELY / 3:
-            break
-        face = _mean(hits)
-    return len(hits), face
+_VIEWS: list[View] = [np.array, _evened]
 
 
-def _hits(view: Floats, at: Face, stride: int = 1, mirror: int = 1) -> list[Face]:
-    """Every window of the view from `at` that the cascade accepts, in the picture's pixels."""
-    # One scale only, since the cascade rounds its features badly at others. No overlap reaches 2,
-    # so nothing is merged. Centred grey levels keep its float32 sums precise.
-    sizes = (_WINDOW,) * 2, (_WINDOW + 1,) * 2
-    boxes = _cascade().detect_multi_scale(view[:, ::mirror] - 128, 2, stride, *sizes, 0, 2)
-    corners = np.reshape([(box["r"], box["c"]) for box in boxes], (-1, 2))
-    centres = (corners + (_WINDOW - np.array(view.shape)) / 2) * (1, mirror)
-    shifts = centres @ _rotation(at.angle).T * at.size / _WINDOW
-    return [at._replace(x=at.x + right, y=at.y + down) for down, right in shifts.tolist()]
+def _needed(prominence: float, share: float = 0, angle: float = 0) -> float:
+    """The evidence for a face. False alarms are mostly small, aside, tilted, or all the picture."""
+    unlikely = 2.7 * math.log(max(0.45 / prominence, 1)) + 1.9 * math.log(max(share / 0.6, 1))
+    return min(_LEAST + unlikely + angle**2 / 2000, _SURE) + angle**2 / 2000
 
 
-def _view(
-    picture: Image.Image, at: Face, step: float, shape: tuple[int, int], order: int = 1
-) -> Floats:
-    """The picture around a box's centre and at its angle, sampled every `step` pixels."""
-    centre, limit = np.array([at.y, at.x]), np.array(picture.size[::-1])
-    axes = step * _rotation(at.angle)
-    reach = abs(axes) @ shape / 2 + 2 * step
-    low = np.clip(centre - reach, 0, limit - 1)
-    high = np.clip(centre + reach, low + 1, limit)
-    rows, columns = np.ceil((high - low) / step).astype(int)
-    # Pillow scales without aliasing; SciPy turns with repeated edges.
-    part = picture.resize((columns, rows), box=(low[1], low[0], high[1], high[0]))
-    zoom = (rows, columns) / (high - low)
-    offset = zoom * (centre - low - axes @ np.subtract(shape, 1) / 2) - 0.5
-    matrix = zoom[:, None] * axes
-    return ndimage.affine_transform(part, matrix, offset, shape, np.float32, order, "nearest")
+def _guesses(pyramid: _Pyramid, sizes: list[float]) -> Iterator[tuple[Face, View]]:
+    """One for each cluster of the sweeps' hits, the likeliest first, and the view that gave it."""
+    levels, swept = {size: pyramid.levels(size, _VIEWS) for size in sizes}, {}
+
+    def look(task: tuple[float, tuple[int, float]]) -> None:
+        size, (view, tilt) = task
+        most_doubt = 4.5 - _needed(size / math.sqrt(math.prod(pyramid.shape)))
+        found = sweep(levels[size][0][view], levels[size][1], size, tilt, cascade(), most_doubt)
+        swept[task] = np.column_stack([found, np.full(len(found), view)])
+
+    tasks = list(product(sizes[::-1], _SWEEPS))
+    if levels[sizes[-1]][0][0].size < _PIXELS_WORTH_THREADS:
+        list(map(look, tasks))
+    else:
+        for_each(look, tasks)
+    hits = np.concatenate([swept[task] for task in tasks])
+    hits = hits[hits[:, 4].argsort(kind="stable")]
+    places = hits[:, 0] + 1j * hits[:, 1]
+    while len(hits):
+        guess, near = Face._make([*hits[0, :4].tolist(), pyramid.shape]), abs(places - places[0])
+        together = (near < guess.size / 4) & (abs(hits[:, 2] / guess.size - 1.06) < 0.37)
+        if together.sum() > 1 and hits[0, 4] < 4 - _needed(guess.prominence):
+            yield guess, _VIEWS[int(hits[0, 5])]
+        hits, places = hits[~together], places[~together]
 
 
-def _rotation(angle: float) -> Floats:
-    """From (down, right) in a face turned by `angle` to (down, right) in the picture."""
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    return np.array([[cos, -sin], [sin, cos]])
+def _confirmed(pyramid: _Pyramid, face: Face, view: View) -> tuple[Face, float] | None:
+    """The face near a guess and the evidence for it, if that is enough."""
+    for views, slack in (([view], 1.2), (_VIEWS, 0.4), (_VIEWS, 0)):
+        face, evidence = _polled(pyramid, face, views)
+        if evidence + slack < _needed(face.prominence, face.share, face.angle):
+            return None
+    return face, evidence
 
 
-def _mean(hits: list[Face]) -> Face:
-    return Face(*np.mean(hits, axis=0).tolist())
+def _polled(pyramid: _Pyramid, face: Face, views: list[View]) -> tuple[Face, float]:
+    """The mean of the windows around a face, weighted by their fit; and the best ones' evidence."""
+    boxes = np.empty((BATCH, 4))
+    boxes[:, :2], boxes[:, 2], boxes[:, 3] = (
+        face[:2],
+        face.size * _POLL_SIZES,
+        _POLL_TILTS + face.angle,
+    )
+    levels, zoom = pyramid.levels(face.size, views)
+    doubts, fits = np.stack([poll(each, zoom, boxes, cascade(), 30.0) for each in levels], 1)
+    fits = np.where(doubts < REJECTED, fits, 0)
+    fits[1:] -= _EVENED_HANDICAP * UNIT
+    evidence = max(
+        -(_mean_of_least(-fit) / _FIT_PER_DOUBT + _mean_of_least(doubt)) / UNIT
+        for fit, doubt in zip(fits, doubts, strict=True)
+    )
+
+    weights = np.exp((fits - fits.max()) / (_FIT_SPREAD * UNIT)).sum(axis=0)
+    weights /= weights.sum()
+    slides = _SLIDES @ weights.sum(axis=0) + 1j * (_SLIDES @ weights.sum(axis=1))
+    shift = slides @ (boxes[:, 2] / WINDOW * np.exp(-1j * np.radians(boxes[:, 3])))
+    size, angle = (weights.sum(axis=(0, 1)) @ boxes[:, 2:]).tolist()
+    moved = Face(face.x + float(shift.real), face.y + float(shift.imag), size, angle, face.within)
+    return moved, evidence
 
 
-def _overlap(a: Face, b: Face) -> bool:
-    return math.dist(a[:2], b[:2]) < max(a.size, b.size) / 2
-
-
-def _densest(hits: list[Face]) -> list[Face]:
-    """The largest group of hits that agree with one of them in place and size."""
-    x, y, size, _ = np.array(hits).T[:, :, None]
-    agree = (np.hypot(x - x.T, y - y.T) < size / 4) & (abs(size - size.T) < size / 3)
-    return [hits[i] for i in np.flatnonzero(max(agree, key=np.sum))]
-
-
-@cache
-def _cascade() -> feature.Cascade:
-    return feature.Cascade(data.lbp_frontal_face_cascade_filename())
+def _mean_of_least(values: Floats) -> float:
+    return float(np.partition(values, _BEST_WINDOWS, axis=None)[:_BEST_WINDOWS].mean())

@@ -56,3 +56,9 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 def step(function: Callable[..., Any]) -> Callable[..., Any]:
     """A part of an entry point, cached with it. Keep the two in one folder."""
     return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+
+
+def inner_step(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A step that allocates nothing, and is too short to be worth a call."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return numba.njit(forceinline=True, **options, **_OPTIONS)(function)

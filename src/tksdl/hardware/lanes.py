@@ -100,6 +100,33 @@ def filled(_: Any, array: Any, number: Any) -> Any:
     return array.dtype(array, number), generate
 
 
+@_built_in
+def choose(_: Any, a: Any, b: Any, yes: Any, no: Any) -> Any:
+    """`yes if a >= b else no` in each lane, for integers. All but `a` may be plain numbers."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pairs = zip(arguments, signature.args, strict=True)
+        first, second, *options = (_broadcast(context, builder, *pair, a) for pair in pairs)
+        return builder.select(builder.icmp_signed(">=", first, second), *options)
+
+    return a(a, b, yes, no), generate
+
+
+@_built_in
+def smallest(_: Any, lanes: Any) -> Any:
+    """The least of the lanes' integers."""
+
+    def generate(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+        vector = arguments[0].type
+        symbol = f"llvm.vector.reduce.smin.v{vector.count}{vector.element.intrinsic_name}"
+        signature = ir.FunctionType(vector.element, [vector])
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, signature, symbol), arguments
+        )
+
+    return lanes.number(lanes), generate
+
+
 def _define(function: Callable[..., Any], arity: int, emit: Callable[..., Any]) -> None:
     """Teach numba a function of lanes. Plain numbers among its arguments are broadcast."""
 
@@ -121,9 +148,15 @@ def _define(function: Callable[..., Any], arity: int, emit: Callable[..., Any]) 
     lower_builtin(function, *[_LanesType] * arity)(generate)
 
 
-def _instruction(name: str) -> Callable[..., Any]:
-    # "contract" lets a product and a sum fuse into one instruction.
-    return lambda builder, a, b: getattr(builder, name)(a, b, flags=["contract"])
+def _instruction(for_floats: str, for_integers: str) -> Callable[..., Any]:
+    """Integers wrap around. "contract" lets a product and a sum fuse into one instruction."""
+
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        if isinstance(a.type.element, ir.IntType):
+            return getattr(builder, for_integers)(a, b)
+        return getattr(builder, for_floats)(a, b, flags=["contract"])
+
+    return emit
 
 
 def _llvm_function(name: str) -> Callable[..., Any]:
@@ -138,14 +171,16 @@ def _llvm_function(name: str) -> Callable[..., Any]:
     return emit
 
 
-for _name, _operators in {
-    "fadd": (operator.add, operator.iadd),
-    "fsub": (operator.sub, operator.isub),
-    "fmul": (operator.mul, operator.imul),
-    "fdiv": (operator.truediv, operator.itruediv),
+for _names, _operators in {
+    ("fadd", "add"): (operator.add, operator.iadd),
+    ("fsub", "sub"): (operator.sub, operator.isub),
+    ("fmul", "mul"): (operator.mul, operator.imul),
+    ("fdiv", ""): (operator.truediv, operator.itruediv),
+    ("", "and_"): (operator.and_,),
+    ("", "ashr"): (operator.rshift,),
 }.items():
     for _operator in _operators:
-        _define(_operator, 2, _instruction(_name))
+        _define(_operator, 2, _instruction(*_names))
 _define(math.sqrt, 1, _llvm_function("sqrt"))
 _define(math.log, 1, _llvm_function("log"))
 _define(math.copysign, 2, _llvm_function("copysign"))

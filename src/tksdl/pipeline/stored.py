@@ -34,6 +34,12 @@ def read_columns(samples: Path) -> dict[str, Array]:
     return dict(zip(names, store.read(samples, "columns"), strict=True))
 
 
+def images_name(samples: Path, align: bool) -> str:
+    """The dataset that a recipe describes. Only loose head crops have an aligned one."""
+    with store.opened(samples) as file:
+        return "aligned" if align and "aligned" in file else "images"
+
+
 def originals(rows: slice, variants: int) -> slice:
     """The images behind these rows."""
     return slice(rows.start // variants, rows.stop // variants)

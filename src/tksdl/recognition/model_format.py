@@ -10,17 +10,17 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from tksdl.arrays import Array
-from tksdl.datasets.framing import Framing
+from tksdl.faces.framing import Framing, Place
 from tksdl.geometry.distances import Gallery
 from tksdl.recognition.factory import build_pipeline
 from tksdl.settings.recipes import Recipe
 
-VERSION = 2
+VERSION = 3
 RECIPE_KEYS = (
     "name", "base",
     "n_scales", "n_orientations", "max_frequency", "spacing", "sigma", "kernel_size", "zero_mean",
     "resize_to", "views", "border", "stride", "local_contrast",
-    "regions", "ridge", "with_mean", "mirror",
+    "regions", "ridge", "with_mean", "align", "mirror",
     "fusion", "bandwidth", "bandwidth_scale", "weight_power",
     "n_atoms", "sparsity", "sparsity_scale",
     "classifier", "n_hidden", "elm_ridge", "draws", "svm_c",
@@ -57,6 +57,7 @@ Fields = dict[str, Array]
 class Model(NamedTuple):
     recipe: Recipe
     framing: Framing
+    whites: dict[str, float]
     random_state: int | None
     people: list[Any]
     pipeline: Pipeline  # Its classes are places in `people`.
@@ -68,9 +69,10 @@ def encoded(model: Model) -> tuple[Settings, Fields]:
     settings = {
         "recipe": model.recipe.model_dump(mode="json", include=set(RECIPE_KEYS)),
         "metric": model.pipeline["kernel"].metric,
-        "crop": model.framing.crop,
+        "framing": model.framing.kind,
+        "place": model.framing.place,
         "size": model.framing.shape,
-        "whites": model.framing.whites or {},
+        "whites": model.whites,
         "random_state": model.random_state,
         "label_type": label_type,
     }
@@ -89,11 +91,12 @@ def decoded(version: int, settings: Settings, fields: Fields) -> Model:
     # A metric given as a bare name cannot refer to code.
     keys = {key: settings["recipe"][key] for key in RECIPE_KEYS}
     recipe = Recipe.parse(keys | {"metrics": str(settings["metric"])}, "recipe")
-    framing = Framing(settings["crop"], tuple(settings["size"]), settings["whites"])
+    place = settings["place"] and Place(*settings["place"])
+    framing = Framing(settings["framing"], tuple(settings["size"]), place)
     people = list(map(_LABEL_TYPES[settings["label_type"]], fields["people"].tolist()))
     pipeline = build_pipeline(recipe, settings["random_state"])
     _restore(_estimators(pipeline), fields, len(people))
-    return Model(recipe, framing, settings["random_state"], people, pipeline)
+    return Model(recipe, framing, settings["whites"], settings["random_state"], people, pipeline)
 
 
 def _estimators(pipeline: Pipeline) -> dict[str, Any]:
@@ -138,4 +141,12 @@ def _from_version_1(settings: Settings, fields: Fields) -> tuple[Settings, Field
     return settings | {"whites": {}, "label_type": label_type}, renamed | {"people": names}
 
 
-_MIGRATIONS = [_from_version_1]
+def _from_version_2(settings: Settings, fields: Fields) -> tuple[Settings, Fields]:
+    """It knew only whether to crop, and cropped all photos to one place."""
+    kind = {True: "photos", False: "whole", None: "faces"}[settings["crop"]]
+    place = (0.5, 0.5, 1.2**-0.5) if kind == "photos" else None
+    recipe = settings["recipe"] | {"align": False}
+    return settings | {"framing": kind, "place": place, "recipe": recipe}, fields
+
+
+_MIGRATIONS = [_from_version_1, _from_version_2]

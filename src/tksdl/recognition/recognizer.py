@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from tksdl.arrays import Array, Floats
-from tksdl.datasets.entries import Picture
 from tksdl.datasets.faces import Faces
-from tksdl.datasets.framing import Framing
-from tksdl.datasets.given import prepare
+from tksdl.datasets.given import Images, as_gallery, as_probes
 from tksdl.errors import InputError
+from tksdl.faces.framing import Framing
 from tksdl.features.images import with_variants
 from tksdl.learning.labels import ScoringClassifier, all_class_scores, as_labels, check_classes
 from tksdl.limits import check_training_size
@@ -39,15 +38,14 @@ class FaceRecognizer(ScoringClassifier):
     recipe : a built-in recipe's name, or a mapping of recipe keys that includes `base`.
     metric : "airm", "lerm", "chol", "prmhd" or "frob". None is the recipe's own.
     bandwidth, n_atoms, sparsity, n_hidden : the paper's γ, b, λ and h. None is the recipe's own.
-    crop : whether to crop each image to the face. None decides from the training images, except
-        that arrays of one size, up to 384 x 256 pixels, stay as they are. After training
-        on crops, an image of another size is cropped if it is plainly a photo.
+    crop : whether to crop each image to the face. None decides from the training images, and then
+        brings each later image to their framing.
     size : the working size (height, width). None follows the training images.
     random_state : seeds the ELM.
 
     Attributes
     ----------
-    recipe_, framing_ : the settings, the choice to crop and the working size in use.
+    recipe_, framing_, whites_ : the settings in use, and how an image is framed and scaled.
     pipeline_ : the fitted estimators. Their classes are places in `classes_`.
 
     Examples
@@ -82,7 +80,7 @@ class FaceRecognizer(ScoringClassifier):
         self.size = size
         self.random_state = random_state
 
-    def fit(self, X: Iterable[Any] | Faces, y: ArrayLike | None = None) -> Self:
+    def fit(self, X: Images, y: ArrayLike | None = None) -> Self:
         recipe = self._resolved_recipe()
         if y is None and isinstance(X, Faces):
             X = X.training_side()
@@ -90,7 +88,8 @@ class FaceRecognizer(ScoringClassifier):
         labels = as_labels(y)
         check_training_size(len(labels))
         asked = Dataset.parse({"path": ".", "crop": self.crop, "size": self.size}, "FaceRecognizer")
-        images, framing = _faces(X, Framing(asked.crop, asked.size), decide=True)
+        gallery = as_gallery(X, Framing.asked(asked.crop, asked.size), align=recipe.align)
+        images = gallery.images
         if len(images) != len(labels):
             raise InputError(
                 f"There are {len(images)} images but {len(labels)} labels. Pass one for each."
@@ -103,20 +102,26 @@ class FaceRecognizer(ScoringClassifier):
             raise InputError(f"The metric {self.metric} does not compare {level}. Name another.")
         pipeline = build_pipeline(recipe, self.random_state, level)
         pipeline[1:].fit(described, places.repeat(len(described) // len(images)))
-        self.recipe_, self.framing_ = recipe, framing
+        self.recipe_, self.framing_, self.whites_ = recipe, gallery.framing, gallery.whites
         self.classes_, self.pipeline_ = people, pipeline
         return self
 
-    def class_scores(self, X: Iterable[Any] | Faces) -> Floats:  # type: ignore[override]
-        scores = [self.pipeline_[1:].decision_function(sets) for sets in self._described(X)]
+    def class_scores(self, X: Images) -> Floats:  # type: ignore[override]
+        scores = [
+            self.pipeline_[1:].decision_function(sets) for sets in self._described(self._framed(X))
+        ]
         return all_class_scores(np.concatenate(scores))
 
-    def match_scores(self, X: Iterable[Any] | Faces) -> Floats:
+    def match_scores(self, X: Images) -> Floats:
         """Scores (images, people) in the order of `classes_`, on which one threshold can be set.
 
         They rank people as `predict` does. An enrolled image gets about 1, and a stranger little.
         """
-        return np.concatenate([match_scores(self.pipeline_, sets) for sets in self._described(X)])
+        return self.match_framed(self._framed(X))
+
+    def match_framed(self, images: Array) -> Floats:
+        """`match_scores`, for grey images (n, h, w) that are framed as `framing_` says."""
+        return np.concatenate([match_scores(self.pipeline_, s) for s in self._described(images)])
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write one HDF5 file. It holds biometric data, and no code."""
@@ -126,22 +131,26 @@ class FaceRecognizer(ScoringClassifier):
                 f"A model holds no code, so it cannot use {own}. Use GRCM and a built-in metric."
             )
         seed = int(self.random_state) if isinstance(self.random_state, int | np.integer) else None
-        model = Model(self.recipe_, self.framing_, seed, self.classes_.tolist(), self.pipeline_)
+        model = Model(
+            self.recipe_, self.framing_, self.whites_, seed, self.classes_.tolist(), self.pipeline_
+        )
         write_model(Path(path), model, overwrite)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a file that `save` or `tksdl enroll` wrote."""
-        recipe, framing, seed, people, pipeline = read_model(Path(path))
+        recipe, framing, whites, seed, people, pipeline = read_model(Path(path))
         keys, metric = recipe.model_dump(include=set(RECIPE_KEYS)), recipe.metrics[0].name
         model = cls(keys, metric, crop=framing.crop, size=framing.shape, random_state=seed)
         model.recipe_, model.framing_, model.pipeline_ = recipe, framing, pipeline
-        model.classes_ = as_labels(people)
+        model.classes_, model.whites_ = as_labels(people), whites
         return model
 
-    def _described(self, X: Iterable[Any] | Faces) -> Iterable[Floats]:
+    def _framed(self, X: Images) -> Array:
         check_is_fitted(self)
-        images, _ = _faces(X, self.framing_, decide=False)
+        return as_probes(X, self.framing_, self.whites_)
+
+    def _described(self, images: Array) -> Iterable[Floats]:
         batches = (images[start : start + _BATCH] for start in range(0, len(images), _BATCH))
         return map(self.pipeline_["descriptor"].describe, batches)
 
@@ -161,16 +170,3 @@ class FaceRecognizer(ScoringClassifier):
         tags = super().__sklearn_tags__()
         tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
         return tags
-
-
-def _faces(X: Iterable[Any] | Faces, framing: Framing, *, decide: bool) -> tuple[Array, Framing]:
-    """The images as the method takes them, and how to frame later ones alike."""
-    crop = framing.crop
-    if isinstance(X, Faces):
-        if crop is None and (X.cropped or X.kept_whole):
-            crop = X.cropped
-        asked = Framing(crop and not X.cropped, framing.shape, X.whites)
-        images, done = prepare([Picture(image, 255) for image in X.images], asked, decide=False)
-    else:
-        images, done = prepare(X, framing, decide=decide)
-    return images, done._replace(crop=(done.crop or None) if crop is None else crop)

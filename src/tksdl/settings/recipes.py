@@ -31,6 +31,7 @@ from tksdl.text import user_path
 RECIPES: dict[str, dict[str, Any]] = {
     "paper": {},
     "robust": {
+        "align": True,
         "resize_to": 96,
         "views": ["pixels", "detail"],
         "n_scales": 4,
@@ -132,6 +133,9 @@ class Recipe(Dictionary, Regions, Filters):
     a vector, a matrix or a set of matrices; or an `.npz` of ready descriptors."""
     params: dict[str, Any] = {}
     """Keyword arguments for `descriptor`."""
+    align: bool = False
+    """Whether [loose head crops](../docs/your-data.md#framing) are cropped to the face, as photos
+    are."""
     mirror: bool = False
     """Whether to train on each image's mirror image too."""
     metrics: OneOrMore[MetricSettings] = [

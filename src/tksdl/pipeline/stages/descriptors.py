@@ -12,7 +12,7 @@ from tksdl.pipeline.folds import timed
 from tksdl.pipeline.plan import Row, file_digest
 from tksdl.pipeline.sizes import SHARDS, n_variants, shard_needs
 from tksdl.pipeline.stage import WHERE, Settings, Stage
-from tksdl.pipeline.stored import identities, originals
+from tksdl.pipeline.stored import identities, images_name, originals
 from tksdl.plugins import blamed, load
 
 
@@ -20,7 +20,8 @@ def write_descriptors(samples: Path, sets: Path, rows: slice, settings: Settings
     own, variants, seconds = settings["descriptors"], n_variants(settings), np.nan
     where = originals(rows, variants)
     if "function" in own:
-        described, seconds = timed(_described, store.read(samples, "images", where), own)
+        images = store.read(samples, images_name(samples, own["align"]), where)
+        described, seconds = timed(_described, images, own)
     elif "ready" in own:
         described = ready_descriptors(Path(own[WHERE]), **identities(samples))[where]
     else:
@@ -64,7 +65,13 @@ def _settings(row: Row) -> Settings:
         return own
     if ready := recipe.ready_descriptors:
         return own | {"ready": file_digest(str(ready)), WHERE: str(ready)}
-    return own | {"function": recipe.descriptor, "params": recipe.params, "mirror": recipe.mirror}
+    return (
+        own
+        | {
+            "function": recipe.descriptor,
+        }
+        | recipe.model_dump(include={"params", "mirror", "align"})
+    )
 
 
 DESCRIPTORS = Stage(

@@ -8,7 +8,7 @@ import numpy as np
 from tksdl import store
 from tksdl.pipeline.sizes import SHARDS, length, n_variants, shard_needs
 from tksdl.pipeline.stage import Settings, Stage
-from tksdl.pipeline.stored import identities, originals
+from tksdl.pipeline.stored import identities, images_name, originals
 from tksdl.settings.recipes import Filters, Regions
 
 
@@ -18,7 +18,8 @@ def write_responses(samples: Path, responses: Path, rows: slice, settings: Setti
 
     filtering, variants = Filtering(**settings["gabor"]["filters"]), n_variants(settings)
     where = originals(rows, variants)
-    images = with_variants(store.read(samples, "images", where), settings["gabor"]["mirror"])
+    images = store.read(samples, images_name(samples, settings["gabor"]["align"]), where)
+    images = with_variants(images, settings["gabor"]["mirror"])
     filtering.responses(images[0])  # Compile before the clock starts.
     with store.create(responses, "gabor", settings, rows=[rows.start, rows.stop]) as file:
         store.write(file, **identities(samples, where, variants))
@@ -34,7 +35,11 @@ def write_responses(samples: Path, responses: Path, rows: slice, settings: Setti
 GABOR = Stage(
     "gabor",
     write_responses,
-    settings=lambda row: {"filters": row.recipe.section(Filters), "mirror": row.recipe.mirror},
+    settings=lambda row: {
+        "filters": row.recipe.section(Filters),
+        "mirror": row.recipe.mirror,
+        "align": row.recipe.align,
+    },
     parents=lambda row: {"samples": row.samples()},
     cut=SHARDS,
     needs=shard_needs,

@@ -11,7 +11,7 @@ from tksdl.datasets.sources import kind_of
 from tksdl.pipeline.plan import Row
 from tksdl.pipeline.sizes import SLOW_RATE, Needs, Sizes, Spans
 from tksdl.pipeline.stage import WHERE, Settings, Stage
-from tksdl.pipeline.stored import identities
+from tksdl.pipeline.stored import identities, images_name
 
 _PLACES = {"path", "only", "protocol"}
 _NOT_FOR_READING = {"name", "by", "show_faces", "reproduces"}
@@ -26,6 +26,8 @@ def write_images(samples: Path, account: Path, settings: Settings) -> None:
     with store.create(samples, "images", settings, level=faces.level, columns=columns) as file:
         store.write(file, labels=faces.labels, names=faces.names, **{faces.level: faces.samples})
         store.write(file, columns=list(faces.columns.values()))
+        if faces.aligned is not None:
+            store.write(file, aligned=faces.aligned)
     account.write_text(json.dumps(faces.account(), indent=1), encoding="utf-8")
 
 
@@ -60,14 +62,17 @@ IMAGES = Stage("images", write_images, _settings, label=lambda row: row.dataset.
 def write_degraded_images(clean: Path, samples: Path, settings: Settings) -> None:
     from tksdl.evaluation.degradations import degraded
 
-    own, images = settings["degraded_images"], store.read(clean, "images")
-    count, versions = len(images), 1 + len(own["levels"])
+    own = settings["degraded_images"]
+    versions = 1 + len(own["levels"])
     with store.create(samples, "degraded_images", settings, level="images") as file:
         store.write(file, **{key: np.tile(v, versions) for key, v in identities(clean).items()})
-        stored = store.reserve(file, "images", (versions * count, *images.shape[1:]), images.dtype)
-        stored[:count] = images
-        for place, (name, level) in enumerate(own["levels"], start=1):
-            stored[place * count : (place + 1) * count] = degraded(images, name, level, own["seed"])
+        for kind in {"images", images_name(clean, align=True)}:
+            count = len(images := store.read(clean, kind))
+            stored = store.reserve(file, kind, (versions * count, *images.shape[1:]), images.dtype)
+            stored[:count] = images
+            for place, (name, level) in enumerate(own["levels"], start=1):
+                rows = slice(place * count, (place + 1) * count)
+                stored[rows] = degraded(images, name, level, own["seed"])
 
 
 DEGRADED_IMAGES = Stage(
