@@ -207,7 +207,8 @@ def test_the_suggested_score_turns_strangers_away(enrolled):
 def test_held_out_images_are_really_held_out():
     noise = np.random.default_rng(0).integers(0, 256, (40, 16, 16), np.uint8)
     faces = Faces(noise, np.arange(40) % 8, np.arange(40))
-    found = assess(FaceRecognizer(random_state=0).fit(faces), faces)
+    model = FaceRecognizer(random_state=0)
+    found = assess(model, model.fit_described(faces, None, None), faces.labels)
     assert len(found.right) == len(found.stranger_scores) == 40
     assert found.right.mean() < 0.4
 

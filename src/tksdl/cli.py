@@ -4,6 +4,7 @@ import argparse
 import gc
 import importlib
 import math
+import re
 import signal
 import sys
 from pathlib import Path
@@ -84,34 +85,47 @@ def build_parser() -> argparse.ArgumentParser:
     _add_reading(run)
 
     inspect = commands.add_parser(
-        "inspect", help="show what was found, and what was left out and why"
+        "inspect", help="show what a data set holds and what was left out, or what a model holds"
     )
-    inspect.add_argument("data", metavar="DATA", help=_DATA)
+    inspect.add_argument("data", metavar="DATA", help=f"{_DATA}; or a model")
     inspect.add_argument(
         "--contact-sheet", type=Path, metavar="PNG", help="draw the faces as the method sees them"
     )
 
     enroll = commands.add_parser("enroll", help="learn a gallery of people, and write a model")
     enroll.add_argument("data", metavar="DATA", help=_DATA)
-    enroll.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="MODEL", help="the file to write"
-    )
+    model = enroll.add_mutually_exclusive_group(required=True)
+    model.add_argument("-o", "--output", type=Path, metavar="MODEL", help="the file to write")
+    model.add_argument("--update", type=Path, metavar="MODEL", help="a model to add these to")
     enroll.add_argument("--recipe", help="a built-in recipe's name")
     enroll.add_argument(
         "--metric", help="airm, lerm, chol, prmhd or frob (default: the recipe's own)"
+    )
+    enroll.add_argument(
+        "--background", metavar="DATA", help="other people's images, to learn how a person's vary"
     )
     for command in (inspect, enroll):
         command.add_argument("--force", action="store_true", help="overwrite an existing output")
         _add_reading(command)
 
+    forget = commands.add_parser("forget", help="remove people or single photos from a model")
+    forget.add_argument("model", type=Path, metavar="MODEL", help="a file from `tksdl enroll`")
+    forget.add_argument(
+        "names", nargs="+", metavar="NAME", help="a person or a photo, as `tksdl inspect` has it"
+    )
+
     identify = commands.add_parser("identify", help="name the person in each image, as CSV")
+    identify._negative_number_matcher = re.compile(r"-(\.?\d|inf)")  # -1e3 is no flag.
     identify.add_argument("model", type=Path, metavar="MODEL", help="a file from `tksdl enroll`")
     identify.add_argument("images", nargs="+", metavar="IMAGE", help=f"an image, or {_DATA}")
     identify.add_argument(
         "--top", type=count, default=1, metavar="K", help="names for each image (default: 1)"
     )
     identify.add_argument(
-        "--min-score", type=number, metavar="S", help="answer `unknown` below this score"
+        "--min-score",
+        type=number,
+        metavar="S",
+        help="answer `unknown` below this score (default: the model's own; -inf names everyone)",
     )
     identify.add_argument(
         "--all-faces", action="store_true", help="name every face, not only the subject"
@@ -158,7 +172,7 @@ def count(text: str) -> int:
 
 
 def number(text: str) -> float:
-    if not math.isfinite(float(text)):
+    if math.isnan(float(text)):
         raise ValueError(text)
     return float(text)
 
@@ -168,7 +182,7 @@ def main() -> None:
     known, rest = parser.parse_known_args()
     arguments = vars(known)
     command = arguments.pop("command")
-    if command != "identify":
+    if command not in ("identify", "forget"):
         given = {key: arguments.pop(key) for key in _READING}
         arguments["reading"] = {key: value for key, value in given.items() if value is not None}
     if command == "run":

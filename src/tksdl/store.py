@@ -27,7 +27,7 @@ def create(
     # Each file has one writer and is renamed when whole, and locks fail on many cluster file
     # systems. A chunk cache would put writes off until a moment when h5py ignores their errors.
     try:
-        with h5py.File(path, "w", locking=False, rdcc_nbytes=0) as file:
+        with h5py.File(path, "w", libver="v110", locking=False, rdcc_nbytes=0) as file:
             file.attrs.update(
                 kind=kind, format_version=FORMAT_VERSION, settings=json.dumps(settings)
             )
@@ -51,14 +51,19 @@ def reserve(
 
 def write(group: h5py.Group, compress: Any = False, **arrays: Any) -> None:
     for name, values in arrays.items():
-        array = np.asarray(values)
-        if array.dtype.kind == "U":  # HDF5 cannot checksum text of variable length.
-            array = np.strings.encode(array, "utf-8")
-            array = array.astype(h5py.string_dtype("utf-8", array.itemsize))
-        if array.ndim:
+        array = encoded(values)
+        if array.ndim and array.size:
             reserve(group, name, array.shape, array.dtype, compress)[...] = array
         else:
             group[name] = array
+
+
+def encoded(values: ArrayLike) -> Array:
+    """HDF5 cannot checksum text of variable length."""
+    if (array := np.asarray(values)).dtype.kind != "U":
+        return array
+    array = np.strings.encode(array, "utf-8", "surrogateescape")
+    return array.astype(h5py.string_dtype("utf-8", array.itemsize))
 
 
 def read(path: Path, name: str, where: Any = ()) -> Array:
@@ -69,7 +74,9 @@ def read(path: Path, name: str, where: Any = ()) -> Array:
 
 def decoded(stored: ArrayLike) -> Array:
     array = np.asarray(stored)
-    return np.strings.decode(array, "utf-8") if array.dtype.kind == "S" else array
+    return (
+        np.strings.decode(array, "utf-8", "surrogateescape") if array.dtype.kind == "S" else array
+    )
 
 
 def read_attribute(path: Path, name: str, group: str = "/") -> Any:

@@ -17,6 +17,27 @@ rule distances:
         "{params.job} &>{log}"
 
 
+rule adapted:
+    """In place of distances and kernel: LERM, adapted to each split's training images."""
+    input:
+        sets=STAGES.adapted.reads("sets"),
+        samples=STAGES.adapted.reads("images"),
+        splits=STAGES.adapted.reads("splits"),
+    output:
+        adapted="results/cache/adapted/{step}/adapted.h5",
+    log:
+        "results/logs/adapted/{step}.log",
+    priority: 1  # It is one long job, and much waits for it.
+    conda:
+        ENVIRONMENT
+    resources:
+        **STAGES.adapted.needs,
+    params:
+        job=STAGES.adapted.job,
+    shell:
+        "{params.job} &>{log}"
+
+
 rule kernel:
     """A metric's kernel matrix, and each split's γ (Eq. 13)."""
     input:

@@ -9,6 +9,15 @@ $defs:
           person.
         title: Anonymous
         type: boolean
+      background:
+        anyOf:
+        - $ref: '#/$defs/Dataset'
+        - type: 'null'
+        default: null
+        description: '[Other people''s images](../docs/your-data.md#a-background), as a path or such an
+          entry, from
+
+          which `robust` learns how one person''s vary.'
       by:
         anyOf:
         - items:
@@ -476,12 +485,25 @@ $defs:
         type: string
       classifier:
         default: elm
-        description: 'What classifies the codes: `elm`, or `svm` for a linear SVM.'
+        description: 'What classifies the codes: `elm`; `kernel_elm`, whose neurons sit on training codes
+          and so
+
+          are not random; or `svm`, a linear SVM.'
         enum:
         - elm
+        - kernel_elm
         - svm
         title: Classifier
         type: string
+      damping:
+        default: 0.0
+        description: 'A region that lies r times too far from the training mean is divided by r to this
+          power.
+
+          This or `whitening` makes GRCM under `lerm` [adapt](../docs/method.md#adaptation).'
+        minimum: 0
+        title: Damping
+        type: number
       descriptor:
         anyOf:
         - type: string
@@ -494,7 +516,7 @@ $defs:
         title: Descriptor
       draws:
         default: 5
-        description: ELMs trained on each split. The CRR is their mean.
+        description: Random ELMs trained on each split. The CRR is their mean.
         minimum: 1
         title: Draws
         type: integer
@@ -504,6 +526,11 @@ $defs:
         exclusiveMinimum: 0
         title: Elm Ridge
         type: number
+      even_scales:
+        default: false
+        description: Whether each scale's responses get the same strength in the image.
+        title: Even Scales
+        type: boolean
       fusion:
         default: sum_minus_max
         description: 'How the regions'' distances combine: `sum_minus_max` (Eq. 5) or `root_sum_square`.'
@@ -605,6 +632,16 @@ $defs:
         minLength: 1
         title: Name
         type: string
+      overlap:
+        default: []
+        description: The views whose regions are larger, and share half with each neighbour.
+        items:
+          enum:
+          - pixels
+          - detail
+          type: string
+        title: Overlap
+        type: array
       params:
         additionalProperties: true
         default: {}
@@ -692,10 +729,25 @@ $defs:
         exclusiveMinimum: 0
         title: Svm C
         type: number
+      variants:
+        default: []
+        description: 'Damage to the training images that `whitening` learns to ignore too: `soft`, `noisy`,
+
+          `shaded`, `sunglasses`, and `cut`, a crop that is too tight.'
+        items:
+          enum:
+          - soft
+          - noisy
+          - shaded
+          - sunglasses
+          - cut
+          type: string
+        title: Variants
+        type: array
       views:
         default:
         - pixels
-        description: 'What is filtered: `pixels`, and `detail`, the fine detail of their logarithm.'
+        description: 'What is filtered: `pixels`, or their logarithm''s fine `detail`.'
         items:
           enum:
           - pixels
@@ -711,6 +763,12 @@ $defs:
           0 weighs all alike.'
         minimum: 0
         title: Weight Power
+        type: number
+      whitening:
+        default: 0.0
+        description: How strongly to ignore the ways in which one person's images vary.
+        minimum: 0
+        title: Whitening
         type: number
       with_mean:
         default: false

@@ -1,6 +1,7 @@
 """`tksdl identify`: a model and images → likely names, as CSV."""
 
 import csv
+import math
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -8,20 +9,23 @@ from pathlib import Path
 
 import numpy as np
 
-from tksdl.arrays import Array, Floats
+from tksdl.commands.models import label_text
 from tksdl.datasets.columns import BOX
 from tksdl.datasets.decoding import is_image, is_named_as_image
-from tksdl.datasets.entries import Entry, LeftOut
-from tksdl.datasets.files import disk_file
+from tksdl.datasets.entries import Entry, LeftOut, Picture
+from tksdl.datasets.files import clean_name, disk_file
 from tksdl.datasets.probes import read_probes
 from tksdl.datasets.sources import find_entries
 from tksdl.errors import InputError
-from tksdl.faces.framing import Framing
+from tksdl.faces.framing import Framed, Framing
+from tksdl.recognition.earlier_models import is_earlier
+from tksdl.recognition.matching import nearest_photo
 from tksdl.recognition.recognizer import FaceRecognizer
 from tksdl.settings.datasets import Dataset
 from tksdl.text import spreadsheet, user_path
 
 UNKNOWN = "unknown"
+_COLUMNS = ["image", "rank", "label", "score", "nearest", *BOX]
 
 
 def identify(
@@ -32,50 +36,45 @@ def identify(
     crop: bool | None,
     all_faces: bool,
 ) -> int:
-    """Answer for every image that can be read. The status is 1 if any cannot."""
+    """Every image gets a row. One that gives no face has no label, and makes the status 1."""
     recognizer = FaceRecognizer.load(model)
-    people = np.array([_as_text(label) for label in recognizer.classes_.tolist()])
-    if min_score is not None and UNKNOWN in people:
+    min_score = recognizer.min_score_ if min_score is None else min_score
+    if min_score > -math.inf and UNKNOWN in map(label_text, recognizer.classes_.tolist()):
         raise InputError(
-            f"{model} knows a person `{UNKNOWN}`, which --min-score says of strangers. Rename them."
+            f"{model} knows a person `{UNKNOWN}`, which is also the answer for strangers. "
+            "Enroll them under another name, or pass --min-score -inf to name everyone."
         )
     framing = recognizer.framing_
     if crop is not None:
         framing = Framing("photos" if crop else "whole", framing.shape, framing.target)
 
     entries: list[Entry] = []
-    faults = []
+    faults: dict[Entry, str] = {}
     with ExitStack() as stack:
         for path in images:
             try:
                 entries += _probes(path, stack)
             except InputError as fault:
-                faults.append(str(fault))
-        framed = read_probes(entries, framing, recognizer.whites_, all_faces=all_faces)
-    faults += [
-        f"{e.place} {framed.damaged[e]}. Replace it." for e in entries if e in framed.damaged
-    ]
-    faults += [
-        f"{e.place}: {framed.faceless[e]}. Crop it and pass --no-crop, or pass --all-faces."
-        for e in entries
-        if e in framed.faceless
-    ]
+                entries.append(Entry(clean_name(path), Picture(np.empty(0))))
+                faults[entries[-1]] = str(fault)
+        found = [entry for entry in entries if entry not in faults]
+        framed = read_probes(found, framing, recognizer.whites_, all_faces=all_faces)
+    faults |= {e: f"{e.place} {why}. Replace it." for e, why in framed.damaged.items()}
+    remedy = "Crop it and pass --no-crop" + ("." if all_faces else ", or pass --all-faces.")
+    faults |= {e: f"{e.place}: {why}. {remedy}" for e, why in framed.faceless.items()}
 
     table = csv.writer(sys.stdout, lineterminator="\n")
-    table.writerow(["image", "rank", "label", "score", *BOX])
-    if faces := [(e.place, face) for e in entries for face in framed.faces.get(e, [])]:
-        scores = recognizer.match_framed(np.stack([face.image for _, face in faces]))
-        for (name, face), row in zip(faces, scores, strict=True):
-            for rank, (label, score) in enumerate(_answers(people, row, top, min_score), start=1):
-                answer = [rank, spreadsheet(label), f"{score:.4f}"]
-                table.writerow([spreadsheet(name), *answer, *face.box])
-    for fault_line in faults:
-        print(fault_line, file=sys.stderr)
+    table.writerow(_COLUMNS)
+    faces = [face for entry in entries for face in framed.faces.get(entry, [])]
+    answers = _answers(recognizer, faces, top, min_score)
+    for entry in entries:
+        for face in framed.faces.get(entry, []):
+            for rank, answer in enumerate(next(answers), start=1):
+                table.writerow([spreadsheet(entry.place), rank, *answer, *face.box])
+        if entry in faults:
+            table.writerow([spreadsheet(entry.place), *[""] * (len(_COLUMNS) - 1)])
+            print(faults[entry], file=sys.stderr)
     return 1 if faults else 0
-
-
-def _as_text(label: object) -> str:
-    return label.decode(errors="backslashreplace") if isinstance(label, bytes) else str(label)
 
 
 def _probes(path: str, stack: ExitStack) -> list[Entry]:
@@ -93,8 +92,18 @@ def _probes(path: str, stack: ExitStack) -> list[Entry]:
 
 
 def _answers(
-    people: Array, scores: Floats, top: int, min_score: float | None
-) -> Iterator[tuple[str, float]]:
-    best = np.argsort(-scores, kind="stable")[:top]
-    passing = [index for index in best if min_score is None or scores[index] >= min_score]
-    yield from [(people[index], scores[index]) for index in passing] or [(UNKNOWN, scores[best[0]])]
+    model: FaceRecognizer, faces: list[Framed], top: int, min_score: float
+) -> Iterator[list[list[str]]]:
+    """For each face, the label, score and nearest photo of each name that passes."""
+    roster, labels = model.roster_, list(map(label_text, model.classes_.tolist()))
+    for rows in model.described(np.stack([face.image for face in faces])):
+        for row, scores in zip(rows, model.match_described(rows), strict=True):
+            best = np.argsort(-scores, kind="stable")[:top]
+            passing, lines = best[scores[best] >= min_score], []
+            for person in passing if len(passing) else best[:1]:
+                photo = (
+                    "" if is_earlier(roster) else roster.names[nearest_photo(roster, row, person)]
+                )
+                label = labels[person] if len(passing) else UNKNOWN
+                lines.append([spreadsheet(label), f"{scores[person]:.4f}", spreadsheet(photo)])
+            yield lines

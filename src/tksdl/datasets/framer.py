@@ -39,13 +39,19 @@ class Framer:
     """Decodes and frames a gallery, and keeps what is wrong with the entries that give no face.
 
     The first entries settle what `framing` leaves open. If `every_photo` must give a face, one in
-    which none is found gives its middle. With `at_most_heads`, photos count as loose heads.
+    which none is found gives its middle. With `at_most_heads`, photos count as loose heads. Those
+    that are `joining` a model are framed as its probes are.
     """
 
     def __init__(
-        self, framing: Framing, *, every_photo: bool = False, at_most_heads: bool = False
+        self,
+        framing: Framing,
+        *,
+        every_photo: bool = False,
+        at_most_heads: bool = False,
+        joining: bool = False,
     ) -> None:
-        self.at_most_heads = at_most_heads
+        self.at_most_heads, self.joining = at_most_heads, joining
         self.framing, self.every_photo, self.reader = framing, every_photo, Reader(None)
         self.damaged = self.reader.damaged
         self.faceless: dict[Entry, str] = {}
@@ -66,7 +72,8 @@ class Framer:
         shape = shape or (USUAL_SHAPE if self.framing.crop else working_shape(sizes))
         faces = np.stack([resized(self.faces[entry], shape) for entry in entries])
         framing = self.framing._replace(shape=shape)
-        if framing.crop and any(entry.box for entry in entries):  # Boxes are drawn in many ways.
+        # Boxes are drawn in many ways.
+        if framing.crop and not self.joining and any(entry.box for entry in entries):
             framing = framing._replace(place=survey(spread(faces)).place or STANDARD)
         return (
             faces,
@@ -87,11 +94,11 @@ class Framer:
         self.sizes[entry], self.thumbnails[entry] = picture.shape, thumbnail(picture)
         cropping = self.framing._replace(shape=self.framing.shape or USUAL_SHAPE)
         try:
-            if entry.eyes or entry.box or cropping.crop:
+            if entry.eyes or entry.box or cropping.crop or self.joining:
                 self.faces[entry] = face_of(entry, picture, cropping).image
             else:
                 self.faces[entry] = self._unless_photo(picture)
-            if cropping.kind == "heads":
+            if cropping.kind == "heads" and not self.joining:
                 self.aligned[entry] = framed(picture, cropping).image
         except NoFaceError as fault:
             self.faceless[entry] = str(fault)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from tksdl.arrays import Array
+from tksdl.arrays import Array, Indices
 from tksdl.datasets.decoding import pixels_of
 from tksdl.datasets.entries import Entry, Picture
 from tksdl.datasets.faces import Faces
@@ -59,19 +59,43 @@ def as_gallery(X: Images, asked: Framing, *, align: bool) -> Faces:
     if framing.kind == "faces":  # The gallery may be a part of the set that was surveyed.
         framing = framing._replace(place=survey(spread(images)).place)
     shape = asked.shape or images.shape[1:]
-    images = np.stack([resized(image, shape) for image in images])
+    if shape != images.shape[1:]:
+        images = np.stack([resized(image, shape) for image in images])
     return replace(X, samples=images, aligned=None, framing=framing._replace(shape=shape))
 
 
 def as_probes(X: Images, framing: Framing, whites: Whites) -> Array:
     """Faces (n, h, w), framed as a gallery was. Every image must give one."""
-    if isinstance(X, Faces):
-        crops = X.images if X.cropped else X.aligned
-        if crops is not None and X.framing.target == framing.target and framing.crops_all:
-            return np.stack([resized(image, framing.shape or USUAL_SHAPE) for image in crops])
+    if (crops := _already_framed(X, framing)) is not None:
+        return crops
     probes = read_probes(entries := _entries(X), framing, whites)
     _refuse(entries, probes.damaged, probes.faceless)
     return np.stack([probes.faces[entry][0].image for entry in entries])
+
+
+def as_newcomers(X: Images, framing: Framing, whites: Whites) -> Faces:
+    """Named faces, to join a gallery."""
+    X = X if isinstance(X, Faces) else as_list(X)
+    names = X.names if isinstance(X, Faces) else np.array([entry.name for entry in _entries(X)])
+    return Faces(as_probes(X, framing, whites), names, names, framing=framing)
+
+
+def framed_ones(faces: Faces, framing: Framing) -> tuple[Indices, Array]:
+    """Which of these can be framed as a gallery was, and their images so."""
+    if (crops := _already_framed(faces, framing)) is not None:
+        return np.arange(len(crops)), crops
+    found = read_probes(entries := _entries(faces), framing, {}).faces
+    kept = np.flatnonzero([entry in found for entry in entries])
+    return kept, np.array([found[entries[index]][0].image for index in kept])
+
+
+def _already_framed(X: Images, framing: Framing) -> Array | None:
+    if isinstance(X, Faces) and X.framing == framing and X.aligned is None:
+        return X.images
+    if not isinstance(X, Faces) or not framing.crops_all or X.framing.target != framing.target:
+        return None
+    crops, shape = X.images if X.cropped else X.aligned, framing.shape or USUAL_SHAPE
+    return None if crops is None else np.stack([resized(image, shape) for image in crops])
 
 
 def _read(entries: list[Entry], asked: Framing) -> Faces:

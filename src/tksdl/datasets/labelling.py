@@ -11,7 +11,7 @@ from tksdl.patterns import Fields, Pattern
 from tksdl.settings.datasets import Dataset
 
 
-def label(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> list[Entry]:
+def label(entries: list[Entry], dataset: Dataset, left_out: LeftOut, lone: bool) -> list[Entry]:
     """By the user's word, or else by the names of a known set, or else by the layout."""
     known = known_columns(entries)
     if dataset.person:
@@ -24,7 +24,7 @@ def label(entries: list[Entry], dataset: Dataset, left_out: LeftOut) -> list[Ent
         found = _named_by_folder(known)
         reason = "not named as the rest of this set is"
     else:
-        layout = Layout(dataset.path, list(map(_unpacked_name, entries)), SUFFIXES)
+        layout = Layout(dataset.path, list(map(_unpacked_name, entries)), SUFFIXES, lone)
         found = _matches(pattern := layout.only_pattern(), entries, dataset.path)
         reason = "not in a person's folder" if pattern.is_template else "apart from the others"
     entries = left_out.sift(entries, lambda entry: None if entry in found else reason)

@@ -19,6 +19,7 @@ class Layout:
     place: str
     names: list[str]  # of its images, less any suffix of compression
     suffixes: set[str]  # of image files
+    lone: bool = False  # whether a folder of one person is to be expected
 
     def only_pattern(self) -> Pattern:
         """Go down through the levels that hold one folder, or the sides of a split."""
@@ -60,6 +61,8 @@ class Layout:
         expression = flat_expression([file.name for file in files]) if plain else None
         if expression and not _may_be_a_person(paths, level, expression):
             return Pattern.of(rf"^(?:[^/]+/){{{level}}}{expression}")
+        if self.lone and level and not is_no_name(paths[0][level - 1]):
+            return Pattern.of("*/" * (level - 1) + "{person}/*")
         raise self._question(
             f"file names that do not plainly tell people apart, as in {_shown(paths)}"
         )

@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import ExitStack
 from os import PathLike, fspath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from tksdl.datasets.selection import chosen
 from tksdl.datasets.sources import find_entries, level_of
 from tksdl.errors import InputError
 from tksdl.faces.framing import Framing
+from tksdl.features.images import Whites
 from tksdl.limits import check_training_size
 from tksdl.settings.datasets import ORL, Dataset
 from tksdl.settings.model import Level
@@ -37,21 +38,33 @@ def load_dataset(path: str | PathLike[str], **options: Any) -> Faces:
     return read(Dataset.parse({"path": fspath(path), **options}, "dataset"))
 
 
-def read(dataset: Dataset, *, gallery: bool = False) -> Faces:
-    """A `gallery` is for training alone, so it leaves out the test side of a fixed split."""
-    left_out = LeftOut()
-    framer = Framer(_asked(dataset), every_photo=bool(dataset.pairs))
+class Enrolment(NamedTuple):
+    """Images for training alone, so that the test side of a fixed split is left out."""
+
+    most: int  # images
+    framing: Framing | None = None  # of a model that they join. One person is then enough.
+    whites: Whites | None = None
+
+
+def read(dataset: Dataset, enrolment: Enrolment | None = None) -> Faces:
+    left_out, joined = LeftOut(), enrolment.framing if enrolment else None
+    framer = Framer(
+        joined or _asked(dataset), every_photo=bool(dataset.pairs), joining=bool(joined)
+    )
+    framer.reader.whites = enrolment.whites or None if enrolment else None
+    is_enough = joined or (not enrolment and (dataset.pattern or dataset.person))
+    fewest = 1 if is_enough else 2
     with ExitStack() as stack:
-        pool = find_entries(dataset, left_out, stack)
+        pool = find_entries(dataset, left_out, stack, lone=bool(joined))
         if (level := level_of(dataset)) != "images":
-            return _as_given(chosen(pool, dataset, left_out), level, left_out, dataset)
-        if gallery:
+            return _as_given(chosen(pool, dataset, left_out), level, left_out, dataset, fewest)
+        if enrolment:
             pool = left_out.sift(pool, lambda e: "a test image" if e.in_training is False else None)
         while True:
             entries = chosen(pool, dataset, unchosen := LeftOut())
-            if gallery:
-                check_training_size(len(entries))
-            _check_people(entries, dataset, left_out | unchosen, gallery)
+            if enrolment:
+                check_training_size(len(entries), enrolment.most)
+            _check_people(entries, dataset, left_out | unchosen, fewest)
             unusable = _unusable(entries, framer)
             if dataset.pairs:  # Every pair counts, so such images are only kept from training.
                 return _assemble(entries, framer, left_out | unchosen, dataset, unusable)
@@ -61,7 +74,7 @@ def read(dataset: Dataset, *, gallery: bool = False) -> Faces:
                 break
     left_out |= unchosen
     entries = [entry for entry in entries if entry not in unusable]
-    _check_people(entries, dataset, left_out, gallery)
+    _check_people(entries, dataset, left_out, fewest)
     return _assemble(entries, framer, left_out, dataset)
 
 
@@ -91,15 +104,14 @@ def _unusable(entries: list[Entry], framer: Framer) -> dict[Entry, str]:
 
 
 def _check_people(
-    entries: list[Entry], dataset: Dataset, left_out: dict[str, str], gallery: bool
+    entries: list[Entry], dataset: Dataset, left_out: dict[str, str], fewest: int
 ) -> None:
     if not dataset.anonymous and (nameless := next((e for e in entries if not e.label), None)):
         raise InputError(
             f"{nameless.place} has no person. Put {{person}} in `pattern`, or set `anonymous`."
         )
     people = {entry.label or entry.name for entry in entries}
-    named = dataset.pattern or dataset.person
-    if len(people) < (1 if named and not gallery else 2):
+    if len(people) < fewest:
         found = f"only one person, `{min(people)}`" if people else "no usable images"
         reasons = Counter(left_out.values()).most_common(2)
         why = "".join(f" {counted(count, 'file')} left out: {reason}." for reason, count in reasons)
@@ -122,13 +134,15 @@ def _check_people(
         )
 
 
-def _as_given(entries: list[Entry], level: Level, left_out: LeftOut, dataset: Dataset) -> Faces:
+def _as_given(
+    entries: list[Entry], level: Level, left_out: LeftOut, dataset: Dataset, fewest: int
+) -> Faces:
     """Matrices or features. They need no framing, and only equal ones count as copies."""
     values = {e: e.source.values for e in entries if isinstance(e.source, Picture)}
     copies = find_equal(values)
     flaws = {entry.name: flaw for entry, flaw in copies.items() if dataset.pairs}
     entries = entries if dataset.pairs else left_out.sift(entries, copies.get)
-    _check_people(entries, dataset, left_out, gallery=False)
+    _check_people(entries, dataset, left_out, fewest)
     samples = np.array([values[entry] for entry in entries])
     return Faces(samples, **_listing(entries, left_out), flaws=flaws, level=level)
 

@@ -69,9 +69,17 @@ def check_outside(picture: Path, dataset: Dataset) -> None:
 
 
 def find_entries(
-    dataset: Dataset, left_out: LeftOut, stack: ExitStack, *, labelled: bool = True
+    dataset: Dataset,
+    left_out: LeftOut,
+    stack: ExitStack,
+    *,
+    labelled: bool = True,
+    lone: bool = False,
 ) -> list[Entry]:
-    """The images, with their columns. `stack` keeps an archive open for them."""
+    """The images, with their columns. `stack` keeps an archive open for them.
+
+    With `lone`, a folder of one person is to be expected.
+    """
     kind, path = kind_of(dataset), dataset.location
     if kind not in ("folder", "archive"):
         entries = left_out.sift(
@@ -85,7 +93,7 @@ def find_entries(
     entries, others = _images_among(files, dataset, left_out)
     entries = without_spares(listed_only(entries, dataset, left_out), left_out)
     if labelled and entries:
-        entries = label(entries, dataset, left_out)
+        entries = label(entries, dataset, left_out, lone)
     if feret.is_feret(entries):
         entries = feret.with_eyes(feret.distinct(entries, left_out), others, left_out)
     return without_validation(entries, left_out)

@@ -51,7 +51,7 @@ class Face(NamedTuple):
 
 
 def crop(picture: Array, face: Face, place: Face) -> Array:
-    """The picture, moved, scaled and turned until the face is on `place`. Edge pixels repeat."""
+    """Move, scale and turn the picture until the face is on `place`. Its edges are mirrors."""
     height, width = place.within
     pitch = cmath.rect(face.size / place.size, math.radians(place.angle - face.angle))
     origin = complex(face.x, face.y) - pitch * complex(place.x, place.y)
@@ -66,7 +66,7 @@ def crop(picture: Array, face: Face, place: Face) -> Array:
     part = Image.fromarray(picture).resize(size.tolist(), box=(*low, *high))
     zoom = size / (high - low)
     margins = np.ceil(np.array([low - start, end - high]).clip(0) * zoom).astype(int)
-    padded = Image.fromarray(np.pad(np.asarray(part, np.float32), margins.T[::-1], "edge"))
+    padded = Image.fromarray(np.pad(np.asarray(part, np.float32), margins.T[::-1], "symmetric"))
     shift = zoom * ((origin.real, origin.imag) - low) + margins[0]
     matrix = np.c_[zoom[:, None] * [[pitch.real, -pitch.imag], [pitch.imag, pitch.real]], shift]
     affine, cubic = Image.Transform.AFFINE, Image.Resampling.BICUBIC

@@ -6,7 +6,7 @@ then brings any picture to that. The detector is slow to import, so it waits unt
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -65,6 +65,12 @@ class Framing(NamedTuple):
         if crop is None:
             return cls(None, size)
         return cls("photos", size, STANDARD) if crop else cls("whole", size)
+
+    @classmethod
+    def of(cls, stored: Sequence[Any]) -> "Framing":
+        """From its fields, as JSON gives them back."""
+        kind, shape, place = stored
+        return cls(kind, tuple(shape), place and Place(*place))
 
     @property
     def crop(self) -> bool | None:

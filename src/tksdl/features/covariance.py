@@ -10,17 +10,21 @@ from tksdl.features.regions import region_cells
 
 
 def region_covariances(
-    views: Iterable[Floats], regions: Sequence[str], ridge: float, with_mean: bool
+    views: Iterable[tuple[str, Floats]],
+    regions: Sequence[str],
+    overlap: Sequence[str],
+    ridge: float,
+    with_mean: bool,
 ) -> Floats:
-    """Each view's responses (filters, h, w) → each region's covariance of z = [x, y, responses].
+    """Each view's name and responses (filters, h, w) → each region's covariance of [x, y, them].
 
     `with_mean` gives [[1, μᵀ], [μ, C + μμᵀ]] instead, with x and y as shares of the image from the
     region's centre. The ridge keeps a flat region's matrix positive definite.
     """
     found = []
-    for responses in views:
+    for view, responses in views:
         _, height, width = responses.shape
-        cells, membership = region_cells(tuple(regions), height, width)
+        cells, membership = region_cells(tuple(regions), height, width, view in overlap)
         # Moments add, so each pixel is visited once however the regions overlap.
         moments = np.einsum("rc,cij->rij", membership, cell_moments(responses, cells))
         moments /= moments[:, :1, :1].copy()

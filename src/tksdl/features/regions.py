@@ -33,8 +33,10 @@ def grid_shapes(regions: Sequence[str]) -> list[tuple[int, int]]:
     return [(int(match[1]), int(match[2])) for match in matches if match]
 
 
-def region_boxes(regions: Sequence[str], height: int, width: int) -> list[Box]:
-    """The cells of each grid, row by row."""
+def region_boxes(
+    regions: Sequence[str], height: int, width: int, overlap: bool = False
+) -> list[Box]:
+    """The cells of each grid, row by row. Those that `overlap` share half with each neighbour."""
     boxes = []
     for rows, columns in grid_shapes(regions):
         if rows > height or columns > width:
@@ -42,21 +44,23 @@ def region_boxes(regions: Sequence[str], height: int, width: int) -> list[Box]:
                 f"An image of {height} x {width} pixels cannot be cut into {rows}x{columns} "
                 "regions. Use larger images or a coarser grid."
             )
-        ys = [height * i // rows for i in range(rows + 1)]
-        xs = [width * i // columns for i in range(columns + 1)]
-        boxes += _grid(ys, xs)
+        down, across = _spans(height, rows, overlap), _spans(width, columns, overlap)
+        boxes += [Box(*ys, *xs) for ys, xs in product(down, across)]
     return boxes
 
 
 @lru_cache
-def region_cells(regions: tuple[str, ...], height: int, width: int) -> tuple[Indices, Floats]:
+def region_cells(
+    regions: tuple[str, ...], height: int, width: int, overlap: bool
+) -> tuple[Indices, Floats]:
     """The grid that all the regions' edges draw, and which of its cells each region holds."""
-    boxes = region_boxes(regions, height, width)
+    boxes = region_boxes(regions, height, width, overlap)
     ys = sorted({y for box in boxes for y in (box.top, box.bottom)})
     xs = sorted({x for box in boxes for x in (box.left, box.right)})
-    cells = _grid(ys, xs)
+    cells = [Box(*rows, *columns) for rows, columns in product(pairwise(ys), pairwise(xs))]
     return np.array(cells), np.array([[box.holds(cell) for cell in cells] for box in boxes], float)
 
 
-def _grid(ys: list[int], xs: list[int]) -> list[Box]:
-    return [Box(*rows, *columns) for rows, columns in product(pairwise(ys), pairwise(xs))]
+def _spans(length: int, count: int, overlap: bool) -> list[tuple[int, int]]:
+    edges = [length * i // (count + overlap) for i in range(count + overlap + 1)]
+    return list(zip(edges, edges[1 + overlap :], strict=False))

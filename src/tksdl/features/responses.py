@@ -21,6 +21,7 @@ class Filtering(GaborBank):
     border: str
     stride: int
     local_contrast: float | None
+    even_scales: bool
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -48,9 +49,18 @@ class Filtering(GaborBank):
             gabor_responses(VIEWS[view](image), self, self.border, self.stride)
             for view in self.views
         ]
+        if self.even_scales:
+            found = [evened(responses, self.n_scales) for responses in found]
         if self.local_contrast is None:
             return found
         return [normalised(responses, self.local_contrast) for responses in found]
+
+
+def evened(responses: Floats, n_scales: int) -> Floats:
+    """Each scale over the square of its mean root, since blur weakens the fine ones."""
+    by_scale = responses.reshape(-1, n_scales, *responses.shape[1:])
+    strengths = np.sqrt(by_scale).mean(axis=(0, 2, 3), keepdims=True) ** 2
+    return (by_scale / (strengths + np.float32(1e-6))).reshape(responses.shape)
 
 
 def normalised(responses: Floats, local_share: float) -> Floats:

@@ -1,7 +1,7 @@
 """Distances between all pairs of SPD matrices, or of sets of them."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -59,7 +59,9 @@ class Gallery:
     embedded: Floats  # (parts, references, ...)
 
     @classmethod
-    def of(cls, references: ArrayLike, metric: str | Metric, name: str = "X") -> Self:
+    def of(cls, references: Any, metric: str | Metric, name: str = "X") -> Self:
+        if isinstance(references, cls):
+            return references
         sets = _checked(references, get_metric(metric), name)
         return cls(metric, sets.shape[1:], _embed(sets, get_metric(metric)))
 
@@ -67,15 +69,15 @@ class Gallery:
         """Distances among the references: exactly symmetric, with zeros on the diagonal."""
         return self._compare(self.embedded, fusion, n_views)
 
-    def to(self, queries: ArrayLike, fusion: str | None, n_views: int = 1) -> Floats:
+    def to(self, queries: Any, fusion: str | None, n_views: int = 1) -> Floats:
         """Distances (queries, references, views); or parts in place of views, with no `fusion`."""
-        sets = _checked(queries, get_metric(self.metric))
-        if sets.shape[1:] != self.set_shape:
+        asked = Gallery.of(queries, self.metric)
+        if asked.set_shape != self.set_shape:
             raise InputError(
-                f"X has (parts, d, d) = {sets.shape[1:]}, but what it is compared with has "
+                f"X has (parts, d, d) = {asked.set_shape}, but what it is compared with has "
                 f"{self.set_shape}. Describe both in the same way."
             )
-        return self._compare(_embed(sets, get_metric(self.metric)), fusion, n_views)
+        return self._compare(asked.embedded, fusion, n_views)
 
     def _compare(self, queries: Floats, fusion: str | None, n_views: int) -> Floats:
         metric, symmetric = get_metric(self.metric), queries is self.embedded

@@ -7,6 +7,7 @@ from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
 
 from tksdl.learning.elm import ELMClassifier, QuickELM
+from tksdl.learning.kernel_elm import KernelELM
 
 
 def elm(n_hidden: int, elm_ridge: float) -> ELMClassifier:
@@ -15,6 +16,10 @@ def elm(n_hidden: int, elm_ridge: float) -> ELMClassifier:
 
 def quick_elm(n_hidden: int, elm_ridge: float) -> QuickELM:
     return QuickELM(n_hidden, alpha=elm_ridge)
+
+
+def kernel_elm(n_hidden: int, elm_ridge: float) -> KernelELM:
+    return KernelELM(n_hidden, alpha=elm_ridge)
 
 
 def svm(svm_c: float) -> Any:

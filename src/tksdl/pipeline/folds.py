@@ -11,7 +11,14 @@ import numpy as np
 from tksdl import store
 from tksdl.arrays import Array, Floats
 from tksdl.evaluation.splits import Split
-from tksdl.pipeline.stored import places_of, read_fused, read_shards, read_tiles, split_blocks
+from tksdl.pipeline.stored import (
+    adapted_blocks,
+    places_of,
+    read_fused,
+    read_shards,
+    read_tiles,
+    split_blocks,
+)
 
 
 class Fold(NamedTuple):
@@ -56,8 +63,19 @@ def _sample_folds(samples: Array, splits: list[Split], estimator: Any) -> Iterat
 
 
 def part_distance_folds(source: list[Path], splits: list[Split], _: Any = None) -> Iterator[Fold]:
-    for train, test in split_blocks(partial(read_tiles, source), splits):
+    for train, test in _blocks(source, splits):
         yield Fold(np.moveaxis(train, 0, -1), np.moveaxis(test, 0, -1))
+
+
+def _blocks(files: list[Path], splits: list[Split]) -> Iterator[tuple[Floats, Floats]]:
+    """Each split's distances, from the files of any stage that holds some."""
+    match store.read_attribute(files[0], "kind"):
+        case "adapted":
+            return adapted_blocks(files[0], splits)
+        case "kernel":
+            band = partial(store.read, files[0], "distances")
+            return split_blocks(partial(read_fused, band), splits)
+    return split_blocks(partial(read_tiles, files), splits)
 
 
 def distance_folds(source: list[Path], splits: list[Split], _: Any = None) -> Iterator[Fold]:
@@ -77,11 +95,11 @@ def _fitted_kernels(file: Path, splits: list[Split]) -> Iterator[tuple[Any, list
     from tksdl.geometry.tensor_kernel import TensorKernel
 
     weights, bandwidths = store.read(file, "weights"), store.read(file, "bandwidths")
-    blocks = split_blocks(partial(read_fused, partial(store.read, file, "distances")), splits)
-    for place in places_of(splits, file):
-        kernel = TensorKernel("precomputed", n_views=weights.shape[1])
-        kernel.weights_, kernel.bandwidth_ = weights[place], bandwidths[place]
-        yield kernel, [np.moveaxis(side, 0, -1) for side in next(blocks)]
+    for place, sides in zip(places_of(splits, file), _blocks([file], splits), strict=True):
+        views = len(sides[0])  # An adaptation has weighed its own already.
+        kernel = TensorKernel("precomputed", n_views=views)
+        kernel.weights_, kernel.bandwidth_ = weights[place][:views], bandwidths[place]
+        yield kernel, [np.moveaxis(side, 0, -1) for side in sides]
 
 
 def code_folds(source: list[Path], splits: list[Split], _: Any = None) -> Iterator[Fold]:

@@ -66,6 +66,10 @@ class Row:
         return self.described and not self.recipe.descriptor and self.data.level == "images"
 
     @property
+    def adapts(self) -> bool:
+        return self.has_grcm and self.metric is not None and self.recipe.adapts(self.metric.name)
+
+    @property
     def data(self) -> "Data":
         return self.plan.data(self.dataset)
 
@@ -85,6 +89,8 @@ class Row:
         return self.dataset.reproduces if same and self.method.is_built_in else None
 
     def step(self, stage: str) -> "Step":
+        """Distances that adapt differ by split, so one stage stands for them and for the kernel."""
+        stage = "adapted" if stage in ("distances", "kernel") and self.adapts else stage
         return self._steps.setdefault(stage, Step(all_stages()[stage], self))
 
     def samples(self) -> "Step":
@@ -305,6 +311,11 @@ class Plan:
             if not self.results_of(dataset):
                 raise InputError(
                     f"No method takes {dataset.name}'s {self.data(dataset).level}. Add `tksdl`."
+                )
+            if dataset.background and not any(row.adapts for row in self.results_of(dataset)):
+                raise InputError(
+                    f"No row of this run learns from {dataset.name}'s `background`. That takes "
+                    "images, and the recipe `robust` with its own metric."
                 )
         compared = {row.metric.name for row in self.results if row.metric}
         for metric in self.config.metrics or [] if compared else []:

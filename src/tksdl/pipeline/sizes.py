@@ -94,8 +94,9 @@ class Sizes:
         if "grcm" not in self.settings:
             shape = self.settings["descriptors"]["shape"] or self.account["shape"][1:]
             return tuple(shape) if len(shape) == 3 else (1, *shape)
-        regions = sum(a * b for a, b in grid_shapes(self.settings["grcm"]["regions"]))
-        size = self._n_filters + 2 + self.settings["grcm"]["with_mean"]
+        own = self.settings["grcm"]["regions"]
+        regions = sum(a * b for a, b in grid_shapes(own["regions"]))
+        size = self._n_filters + 2 + own["with_mean"]
         return self.views * regions, size, size
 
     @property
@@ -107,7 +108,8 @@ class Sizes:
     @property
     def stored_parts(self) -> int:
         """In a tile."""
-        return self.views if self.settings["distances"]["fusion"] else self.descriptor_shape[0]
+        is_fused = "adapted" in self.settings or self.settings["distances"]["fusion"]
+        return self.views if is_fused else self.descriptor_shape[0]
 
     @property
     def row_bytes(self) -> int:
@@ -203,8 +205,8 @@ def learning_needs(sizes: Sizes, spans: Spans) -> Needs:
     method, train = sizes.settings.get("predictions", {}), sizes.training_rows
     rows = sizes.split_rows
     hidden = method.get("params", {}).get("n_hidden", 0)
-    if "distances" in sizes.settings:
-        layers = sizes.views if "kernel" in sizes.settings else sizes.stored_parts
+    if {"distances", "adapted"} & sizes.settings.keys():
+        layers = sizes.stored_parts if method.get("input") == "part_distances" else sizes.views
         numbers = ((2 * layers + 3) * rows + 2 * layers * train) * train
         numbers += 2 * rows * hidden
         work = 3 * layers * train + 2 * hidden * method.get("draws", 1)

@@ -15,6 +15,7 @@ from tksdl.evaluation.scores import Outcome
 from tksdl.evaluation.splits import Split
 
 BAND_ROWS = 512  # of a distance matrix, which may not fit in memory whole
+DISTANCE_STEP = 2.0**-13  # Adapted distances are about 1, and are stored in 16 bits.
 _FEW_DISTANCES = 2**23
 _SPLIT_KEYS = ("train_size", "repeat", "held_out")
 Result = dict[str, Any]  # a row, as `Row.describe` gives it
@@ -132,6 +133,14 @@ def split_blocks(
             del trained
             yield train, test
         del distances  # before the next repeat's are read
+
+
+def adapted_blocks(file: Path, splits: list[Split]) -> Iterator[tuple[Floats, Floats]]:
+    """As `split_blocks`, from a file that holds each split's own."""
+    for place, split in zip(places_of(splits, file), splits, strict=True):
+        rows = slice(len(split.train) + len(split.test))
+        distances = store.read(file, f"distances/{place}", rows)[None] * DISTANCE_STEP
+        yield distances[:, : len(split.train)], distances[:, len(split.train) :]
 
 
 def _sides(splits: list[Split]) -> tuple[Indices, Indices]:

@@ -16,7 +16,7 @@ ORL = "tksdl:orl"  # the packaged faces
 _CONTAINER_SUFFIX = re.compile(
     r"(?<=.)\.(zip|tar|tar\.\w+|tgz|mat|npz|csv|tsv|txt|xlsx)$", re.IGNORECASE
 )
-_NOT_READING = ("path", "name", "by", "show_faces")
+_NOT_READING = ("path", "name", "by", "show_faces", "background")
 Column = Literal[
     "path", "label", "age", "split",
     "left_eye_x", "left_eye_y", "right_eye_x", "right_eye_y",
@@ -72,6 +72,9 @@ class Dataset(Settings):
     """[How it is split](../docs/protocols.md). `null` is the data's own split, or random ones."""
     by: OneOrMore[ColumnName] | None = None
     """Columns by which to break the CRR down."""
+    background: "Dataset | None" = None
+    """[Other people's images](../docs/your-data.md#a-background), as a path or such an entry, from
+    which `robust` learns how one person's vary."""
     show_faces: bool = False
     """Whether figures may show its faces. Reports get passed around, so only ORL's do unasked."""
     reproduces: PaperTable | None = None

@@ -41,15 +41,21 @@ RECIPES: dict[str, dict[str, Any]] = {
         "border": "edge",
         "stride": 2,
         "local_contrast": 0.75,
-        "regions": ["4x2"],
+        "even_scales": True,
+        "regions": ["7x3"],
+        "overlap": ["pixels"],
         "with_mean": True,
         "ridge": 0.02,
         "mirror": True,
+        "damping": 3.0,
+        "whitening": 1.0,
+        "variants": ["soft", "noisy", "shaded", "sunglasses"],
         "metrics": ["lerm"],
         "fusion": "root_sum_square",
         "bandwidth_scale": 32.0,
         "n_atoms": 2000,
         "sparsity_scale": 0.0,
+        "classifier": "kernel_elm",
         "n_hidden": 2000,
         "elm_ridge": 0.01,
     },
@@ -57,6 +63,7 @@ RECIPES: dict[str, dict[str, Any]] = {
 
 DEFAULT_RECIPE = "robust"
 ANY_METRIC = "*"
+View = Annotated[Literal["pixels", "detail"], AnyCase]
 
 
 def _per_metric(value: Any) -> Any:
@@ -90,8 +97,8 @@ class Filters(Settings):
     """Whether each filter sums to exactly zero, and so ignores brightness."""
     resize_to: Annotated[Count, Field(le=320)] | None = None
     """Resize each image to about this many pixels squared, but to at most twice its size."""
-    views: OneOrMore[Annotated[Literal["pixels", "detail"], AnyCase]] = ["pixels"]
-    """What is filtered: `pixels`, and `detail`, the fine detail of their logarithm."""
+    views: OneOrMore[View] = ["pixels"]
+    """What is filtered: `pixels`, or their logarithm's fine `detail`."""
     border: Annotated[Literal["zeros", "edge"], AnyCase] = "zeros"
     """What lies beyond the image: `zeros`, or its `edge` repeated."""
     stride: Count = 1
@@ -99,12 +106,16 @@ class Filters(Settings):
     local_contrast: Annotated[NonNegative, Field(le=1)] | None = None
     """If set, the responses' square roots are divided by their mean at the pixel to this power, and
     by their mean in the image to the rest of 1."""
+    even_scales: bool = False
+    """Whether each scale's responses get the same strength in the image."""
 
 
 class Regions(Settings):
     regions: Annotated[OneOrMore[str], AfterValidator(_grids)] = list(PAPER_REGIONS)
     """Grids as `ROWSxCOLUMNS`; each cell is a region. The default is whole, left, right, top and
     bottom."""
+    overlap: list[View] = []
+    """The views whose regions are larger, and share half with each neighbour."""
     ridge: Positive = 1e-4
     """Added to each covariance's diagonal."""
     with_mean: bool = False
@@ -138,6 +149,14 @@ class Recipe(Dictionary, Regions, Filters):
     are."""
     mirror: bool = False
     """Whether to train on each image's mirror image too."""
+    damping: NonNegative = 0.0
+    """A region that lies r times too far from the training mean is divided by r to this power.
+    This or `whitening` makes GRCM under `lerm` [adapt](../docs/method.md#adaptation)."""
+    whitening: NonNegative = 0.0
+    """How strongly to ignore the ways in which one person's images vary."""
+    variants: list[Annotated[Literal["soft", "noisy", "shaded", "sunglasses", "cut"], AnyCase]] = []
+    """Damage to the training images that `whitening` learns to ignore too: `soft`, `noisy`,
+    `shaded`, `sunglasses`, and `cut`, a crop that is too tight."""
     metrics: OneOrMore[MetricSettings] = [
         MetricSettings(name=name) for name in ("prmhd", "airm", "lerm", "chol", "frob")
     ]
@@ -152,14 +171,15 @@ class Recipe(Dictionary, Regions, Filters):
     weight_power: NonNegative = 4.0
     """A view's weight is this power of how well it separates the training people.
     0 weighs all alike."""
-    classifier: Annotated[Literal["elm", "svm"], AnyCase] = "elm"
-    """What classifies the codes: `elm`, or `svm` for a linear SVM."""
+    classifier: Annotated[Literal["elm", "kernel_elm", "svm"], AnyCase] = "elm"
+    """What classifies the codes: `elm`; `kernel_elm`, whose neurons sit on training codes and so
+    are not random; or `svm`, a linear SVM."""
     n_hidden: Count = 1000
     """h, the ELM's neurons."""
     elm_ridge: Positive = 0.1
     """The ELM's ridge, as a share of the mean squared length of the activations."""
     draws: Count = 5
-    """ELMs trained on each split. The CRR is their mean."""
+    """Random ELMs trained on each split. The CRR is their mean."""
     svm_c: Positive = 1.0
     """The SVM's C."""
 
@@ -222,15 +242,22 @@ class Recipe(Dictionary, Regions, Filters):
             "n_views": 1 if self.descriptor else len(self.views),
         }
 
+    def adapts(self, metric: str) -> bool:
+        return bool(self.damping or self.whitening) and metric == "lerm" and not self.descriptor
+
+    def adaptation(self) -> dict[str, Any]:
+        """`Adaptation`'s parameters."""
+        own = self.model_dump(include={"damping", "whitening", "weight_power"})
+        return own | {"n_views": len(self.views)}
+
     def complete(self, method: Method, *, kept: bool = True) -> Method:
         """The method, with this recipe's classifier if it names none. An ELM that is not `kept`
         can be a quick one.
         """
         if method.estimator:
             return method
-        keys, draws = {"elm": ({"n_hidden", "elm_ridge"}, self.draws), "svm": ({"svm_c"}, 1)}[
-            self.classifier
-        ]
+        keys = {"svm_c"} if self.classifier == "svm" else {"n_hidden", "elm_ridge"}
+        draws = self.draws if self.classifier == "elm" else 1
         name = "quick_elm" if self.classifier == "elm" and not kept else self.classifier
         estimator = f"tksdl.learning.classifiers:{name}"
         params = self.model_dump(include=keys)

@@ -123,7 +123,7 @@ def figure_names(row: Row) -> list[str]:
         "open_set": names_people,
         "timing": any(each.described for each in rows),
         "filters": has_grcm,
-        "kernels": any("kernel" in each.step("predictions").lineage for each in rows),
+        "kernels": bool(_kernel_rows(row)),
         "responses": shows_faces and has_grcm,
         "confusions": shows_faces and names_people,
     }
@@ -154,7 +154,7 @@ def _leading(row: Row) -> Row:
 
 
 def _kernel_rows(row: Row) -> list[Row]:
-    return [step.row for step in steps_of(row.plan.results_of(row.dataset), "kernel")]
+    return [step.row for step in steps_of(row.plan.results_of(row.dataset), "kernel", "adapted")]
 
 
 def _figure(

@@ -6,6 +6,7 @@ from time import process_time
 import numpy as np
 
 from tksdl import store
+from tksdl.arrays import Floats
 from tksdl.pipeline.sizes import SHARDS, length, n_variants, shard_needs
 from tksdl.pipeline.stage import Settings, Stage
 from tksdl.pipeline.stored import identities, images_name, originals
@@ -37,7 +38,7 @@ GABOR = Stage(
     write_responses,
     settings=lambda row: {
         "filters": row.recipe.section(Filters),
-        "mirror": row.recipe.mirror,
+        "mirror": row.recipe.mirror and not row.adapts,  # That stage derives its own.
         "align": row.recipe.align,
     },
     parents=lambda row: {"samples": row.samples()},
@@ -49,13 +50,19 @@ GABOR = Stage(
 def write_sets(responses: list[Path], sets: Path, rows: slice, settings: Settings) -> None:
     from tksdl.features.covariance import region_covariances
 
+    def describe(found: Floats) -> Floats:
+        views = zip(settings["gabor"]["filters"]["views"], found, strict=True)
+        return region_covariances(views, **settings["grcm"]["regions"]).astype(
+            settings["grcm"]["dtype"]
+        )
+
     (shard,), described = responses, []
     seconds = store.read_attribute(shard, "seconds")
     with store.opened(shard) as file:
-        region_covariances(file["responses"][0], **settings["grcm"])  # Compile.
+        describe(file["responses"][0])  # Compile.
         for index in range(length(rows)):
             found, start = file["responses"][index], process_time()
-            described.append(region_covariances(found, **settings["grcm"]))
+            described.append(describe(found))
             seconds += process_time() - start
     facts = {"rows": [rows.start, rows.stop], "seconds": seconds}
     with store.create(sets, "grcm", settings, **facts) as file:
@@ -65,7 +72,11 @@ def write_sets(responses: list[Path], sets: Path, rows: slice, settings: Setting
 GRCM = Stage(
     "grcm",
     write_sets,
-    settings=lambda row: row.recipe.section(Regions),
+    # An adaptation rounds far more, and its sets are large.
+    settings=lambda row: {
+        "regions": row.recipe.section(Regions),
+        "dtype": "f4" if row.adapts else "f8",
+    },
     parents=("gabor",),
     cut=SHARDS,
     needs=shard_needs,

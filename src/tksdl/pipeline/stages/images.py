@@ -14,7 +14,7 @@ from tksdl.pipeline.stage import WHERE, Settings, Stage
 from tksdl.pipeline.stored import identities, images_name
 
 _PLACES = {"path", "only", "protocol"}
-_NOT_FOR_READING = {"name", "by", "show_faces", "reproduces"}
+_NOT_FOR_READING = {"name", "by", "show_faces", "reproduces", "background"}
 
 
 def write_images(samples: Path, account: Path, settings: Settings) -> None:
@@ -22,8 +22,8 @@ def write_images(samples: Path, account: Path, settings: Settings) -> None:
 
     own = settings["images"]
     faces = load_dataset(**own["dataset"], **own[WHERE]["dataset"])
-    columns = json.dumps(list(faces.columns))
-    with store.create(samples, "images", settings, level=faces.level, columns=columns) as file:
+    facts = {"columns": json.dumps(list(faces.columns)), "framing": json.dumps(faces.framing)}
+    with store.create(samples, "images", settings, level=faces.level, **facts) as file:
         store.write(file, labels=faces.labels, names=faces.names, **{faces.level: faces.samples})
         store.write(file, columns=list(faces.columns.values()))
         if faces.aligned is not None:

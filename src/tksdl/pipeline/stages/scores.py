@@ -164,11 +164,12 @@ def write_costs(
 
     times, facts = [], []
     for result in results:
-        shared = once(result, "grcm", "descriptors"), once(result, "distances")
+        shared = once(result, "grcm", "descriptors"), once(result, "distances", "adapted")
         for size, seconds in by_size(files_of(result, "predictions", stored), "seconds"):
             times.append([*result["names"].values(), size, *shared, *seconds.mean(axis=0)])
         if codes := files_of(result, "codes", stored):
-            bandwidths = dict(by_size(files_of(result, "kernel", stored), "bandwidths"))
+            kernel = files_of(result, "kernel", stored) or files_of(result, "adapted", stored)
+            bandwidths = dict(by_size(kernel, "bandwidths"))
             for size, *columns, least in by_size(codes, *_FACTS):
                 means = [column.mean() for column in (bandwidths[size], *columns)]
                 facts.append([*result["names"].values(), size, *means, least.min()])
@@ -194,7 +195,7 @@ def _broken_down(row: Row) -> list[Row]:
     return [each for each in row.plan.results if each.dataset.by]
 
 
-_COSTLY = ("grcm", "descriptors", "distances", "kernel", "codes", "predictions")
+_COSTLY = ("grcm", "descriptors", "distances", "kernel", "adapted", "codes", "predictions")
 OUTPUTS = [
     Output(
         "scores",
