@@ -172,3 +172,9 @@ def photo(*faces, seed=0):
         left, top = random.integers(30, 90, 2).tolist()
         room.paste(Image.fromarray(face), (left + 180 * place, top))
     return np.asarray(room)
+
+
+def gratings(phase):
+    """The three "people" of the models in tests/models: stripes of three directions."""
+    y, x = np.indices((24, 24))
+    return [128 + 100 * np.sin(wave + phase) * np.cos(0.1 * (x + 2 * y)) for wave in (x, y, x + y)]

@@ -15,12 +15,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
-from support import METRICS, ROOT, orl_faces, save, tksdl, write_people
+from support import METRICS, ROOT, gratings, orl_faces, save, tksdl, write_people
 
 from tksdl import CRC, KLDA, ELMClassifier, FaceRecognizer, load_dataset
-from tksdl.datasets.faces import Faces
 from tksdl.hardware.threads import for_each
-from tksdl.recognition.assessment import assess
+from tksdl.recognition.assessment import held_out
 from tksdl.recognition.model_format import RECIPE_KEYS, VERSION
 from tksdl.settings.recipes import Recipe
 
@@ -86,9 +85,10 @@ def layout_of(path):
         return file.attrs["format_version"], {*settings, *settings["recipe"], *fields}
 
 
-@pytest.mark.parametrize("classifier", ["elm", "svm"])
+@pytest.mark.parametrize("classifier", ["kernel_elm", "elm", "svm"])
 def test_the_file_is_as_its_version_pinned_it_and_as_the_docs_say(tmp_path, classifier):
-    model = FaceRecognizer({"base": "robust", "classifier": classifier}).fit(SMALL[:2, 0], [0, 1])
+    recipe = {"base": "robust" if classifier == "kernel_elm" else "paper", "classifier": classifier}
+    model = FaceRecognizer(recipe).fit(SMALL[:2, 0], [0, 1])
     model.pipeline_["kernel"].newcomer_ = np.ones(3)
     model.save(tmp_path / "model.h5")
     version, names = layout_of(tmp_path / "model.h5")
@@ -98,17 +98,12 @@ def test_the_file_is_as_its_version_pinned_it_and_as_the_docs_say(tmp_path, clas
     assert unstored == {"metrics", "reproduces", "descriptor", "params"}, "Raise the version."
 
 
-def gratings(phase):
-    """Three "people": stripes of three directions."""
-    y, x = np.indices((24, 24))
-    return [128 + 100 * np.sin(wave + phase) * np.cos(0.1 * (x + 2 * y)) for wave in (x, y, x + y)]
-
-
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "tests/models").glob("*.h5")), ids=lambda path: path.name
 )
 def test_a_model_of_each_released_format_still_answers_alike(path, tmp_path):
     expected = np.loadtxt(path.with_suffix(".txt"))
+    assert (FaceRecognizer.load(path).min_score_ == -np.inf) == (path.name < "3")
     FaceRecognizer.load(path).save(tmp_path / "again.h5")
     model = FaceRecognizer.load(tmp_path / "again.h5")
     assert model.predict(gratings(0.3)).tolist() == ["across", "down", "slanted"]
@@ -167,50 +162,61 @@ def test_identify_answers_what_it_can_and_reports_the_rest(enrolled):
     for person in (2, 3):
         save(orl_faces()[person, 7], folder / f"probes/{person}.png")
     (folder / "probes/cut.png").write_bytes((folder / "probes/2.png").read_bytes()[:900])
-    done = tksdl(
-        folder, "identify", "model.h5", "probes", "~absent.jpg", "--top", "2", succeeds=False
-    )
+    words = ["model.h5", "probes", "~absent.jpg", "--top", "2", "--min-score", "-1e3"]
+    done = tksdl(folder, "identify", *words, succeeds=False)
     header, *rows = rows_of(done)
-    assert header == [
-        "image",
-        "rank",
-        "label",
-        "score",
-        "box_x",
-        "box_y",
-        "box_width",
-        "box_height",
-    ]
-    assert [row[:3] for row in rows[::2]] == [
+    assert ",".join(header) == "image,rank,label,score,nearest,box_x,box_y,box_width,box_height"
+    assert [row[:3] for row in rows if row[1] != "2"] == [
         ["probes/2.png", "1", "'=SUM(A1)"],
         ["probes/3.png", "1", NAMES[3]],
+        ["probes/cut.png", "", ""],
+        ["~absent.jpg", "", ""],
     ]
+    assert rows[0][4].startswith("'=SUM(A1)/")
+    assert rows[1][4].lstrip("'").startswith(f"{rows[1][2]}/")
     assert float(rows[0][3]) > float(rows[1][3])
     assert "cut.png is damaged" in done.stderr
     assert "absent.jpg does not exist" in done.stderr
-    assert rows_of(tksdl(folder, "identify", "model.h5", "probes/3.png"))[1] == rows[2]
+    assert (
+        rows_of(tksdl(folder, "identify", "model.h5", "probes/3.png", "--min-score", "-inf"))[1]
+        == rows[2]
+    )
 
 
-def test_the_suggested_score_turns_strangers_away(enrolled):
+def test_strangers_are_unknown_unless_the_threshold_is_lowered(enrolled):
     folder, printed = enrolled
     assert "of 24 images recognised" in printed
-    threshold = printed.partition("--min-score ")[2].partition(":")[0]
+    assert f"{FaceRecognizer.load(folder / 'model.h5').min_score_:.3f}" in printed
     for person in range(20, 40):
         save(SMALL[person, 0], folder / f"strangers/{person}.png")
-    rows = rows_of(
-        tksdl(folder, "identify", "model.h5", "team/bob", "strangers", "--min-score", threshold)
-    )
-    assert [row[2] for row in rows[1:5]] == ["bob"] * 4
-    assert [row[2] for row in rows[5:]].count("unknown") >= 15
+    rows = rows_of(tksdl(folder, "identify", "model.h5", "team/bob", "strangers"))
+    assert [row[2:5] for row in rows[1:5]] == [["bob", "1.0000", f"bob/{i}.png"] for i in range(4)]
+    assert [row[2] for row in rows[5:]].count("unknown") >= 18
+    lowered = tksdl(folder, "identify", "model.h5", "strangers", "--min-score", "-1")
+    assert "unknown" not in lowered.stdout
+
+
+def test_inspect_shows_a_models_people_settings_and_threshold(enrolled):
+    shown = tksdl(enrolled[0], "inspect", "model.h5").stdout
+    threshold = f"{FaceRecognizer.load(enrolled[0] / 'model.h5').min_score_:.3f}"
+    for text in (threshold, "24 images of 6 people", "4  bob", "bob/3.png", "n_scales: 4", "faces"):
+        assert text in shown
 
 
 def test_held_out_images_are_really_held_out():
     noise = np.random.default_rng(0).integers(0, 256, (40, 16, 16), np.uint8)
-    faces = Faces(noise, np.arange(40) % 8, np.arange(40))
-    model = FaceRecognizer(random_state=0)
-    found = assess(model, model.fit_described(faces, None, None), faces.labels)
-    assert len(found.right) == len(found.stranger_scores) == 40
-    assert found.right.mean() < 0.4
+    model = FaceRecognizer().fit(noise, np.arange(40) % 8)
+    tested, right, named = held_out(model.roster_, model.min_score_, 0)
+    assert tested == 40
+    assert named <= right < 16
+
+
+def test_enroll_lists_the_mislabelled_photo_and_no_other(tmp_path):
+    write_people(tmp_path / "team")
+    assert "mislabelled" not in tksdl(tmp_path, "enroll", "team", "-o", "clean.h5").stdout
+    (tmp_path / "team/p4/3.png").rename(tmp_path / "team/p1/stray.png")
+    printed = tksdl(tmp_path, "enroll", "team", "-o", "team.h5").stdout
+    assert printed.partition("PHOTO\n")[2] == "  p1/stray.png: enrolled as p1, but looks like p4\n"
 
 
 def test_people_with_one_image_are_not_swamped(orl):
@@ -245,9 +251,10 @@ def test_paths_pillow_images_and_arrays_are_one_input(enrolled):
             model.predict(lone)
 
 
-def test_too_many_training_images_are_refused_before_any_is_read():
-    with pytest.raises(ValueError, match="limit of 10,000"):
-        FaceRecognizer().fit(["absent.png"] * 10_001, np.arange(10_001))
+@pytest.mark.parametrize(("recipe", "limit"), [("paper", 10_000), ("robust", 100_000)])
+def test_too_many_training_images_are_refused_before_any_is_read(recipe, limit):
+    with pytest.raises(ValueError, match=f"limit of {limit:,}"):
+        FaceRecognizer(recipe).fit(["absent.png"] * (limit + 1), np.arange(limit + 1))
 
 
 def test_long_work_shows_progress_on_a_terminal(monkeypatch):

@@ -29,18 +29,24 @@ def test_the_descriptor_equals_its_plain_form():
     face = orl_faces()[3, 3]
     image = np.asarray(Image.fromarray(face.astype("f")).resize((88, 104), Image.BILINEAR), float)
     logarithm, expected = np.log(image + 0.25), []
-    for view in (image, logarithm - gaussian_filter(logarithm, 1)):
+    overlapping = [0, 6, 13, 19, 26, 32, 39, 45, 52], [0, 11, 22, 33, 44], 2
+    adjoining = [0, 7, 14, 22, 29, 37, 44, 52], [0, 14, 29, 44], 1
+    views = (image, *overlapping), (logarithm - gaussian_filter(logarithm, 1), *adjoining)
+    for view, rows, columns, span in views:
         roots = np.sqrt(list(naive_magnitudes(view)))
+        for scale in range(4):
+            roots[scale::4] /= roots[scale::4].mean()
         features = roots / roots.mean(axis=0) ** 0.75 / roots.mean() ** 0.25 - 1
-        for strip in np.split(features, 4, axis=1):
-            for region in np.split(strip, 2, axis=2):
+        for top, bottom in zip(rows, rows[span:], strict=False):
+            for left, right in zip(columns, columns[span:], strict=False):
+                region = features[:, top:bottom, left:right]
                 y, x = np.indices(region.shape[1:])
                 z = np.concatenate([[x * 0 + 1, (x - x.mean()) / 44, (y - y.mean()) / 52], region])
                 expected.append(np.einsum("iyx,jyx->ij", z, z) / x.size + 0.02 * np.eye(35))
     np.testing.assert_allclose(DESCRIPTOR.transform([face])[0], expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("shape", [(112, 92), (1, 1), (3, 200)])
+@pytest.mark.parametrize("shape", [(112, 92), (6, 6), (6, 200)])
 def test_all_flat_images_get_one_finite_descriptor(shape):
     sets = DESCRIPTOR.transform([np.full(shape, level) for level in (0, 3, 255)])
     assert pairwise_distances(sets, metric="lerm").max() < 1e-3

@@ -12,10 +12,10 @@ from tksdl.errors import InputError
 from tksdl.text import natural_list
 
 _MOST_IMAGES, _MOST_A_PERSON, _MOST_DIRECTIONS = 1500, 20, 1000
-# Cosines. Two shots of one person seldom reach the first, and a copy seldom misses it.
-_SAME_PICTURE, _SAME_PIXELS = 0.75, 0.97
-_SAME_PERSON = 4.0  # standard deviations above two people
-_LEAST_SPREAD = 0.05
+# Cosines, on ORL, Caltech, CMU and LFW. Pictures of two people stay under 0.25, and copies over 0.4.
+_SAME_PICTURE, _SAME_PIXELS = 0.38, 0.9
+# Of two people's means, 1% exceed the first. Each further name is a chance of that, and raises it.
+_SAME_PERSON, _FOR_MORE_NAMES = 0.2, 0.045
 
 
 def variation(background: Faces, gallery: Faces, describe: Callable[[Array], Array]) -> Array:
@@ -30,9 +30,9 @@ def variation(background: Faces, gallery: Faces, describe: Callable[[Array], Arr
             "The background shows nobody's face twice, so it cannot show how a person varies. "
             "Give it several images of each person."
         )
-    _check_pictures(gallery, Faces(images, labels, names), describe)
     if len(shared := np.intersect1d(labels.astype(str), gallery.labels.astype(str))):
         _check_people(gallery, Faces(images, labels, names), shared, describe)
+    _check_pictures(gallery, Faces(images, labels, names), describe)
 
     chosen = _several_each(labels)
     vectors = describe(images[chosen])
@@ -83,10 +83,9 @@ def _check_people(
 
     crowd = np.r_[shared, np.setdiff1d(others.labels.astype(str), shared)[:30]]
     likeness = portraits(gallery, shared) @ portraits(others, crowd).T
-    strangers = likeness[shared[:, None] != crowd] if len(crowd) > 1 else np.zeros(1)
-    bar = strangers.mean() + _SAME_PERSON * max(strangers.std(), _LEAST_SPREAD)
+    bar = _SAME_PERSON + _FOR_MORE_NAMES * np.log(len(shared))
     is_best = likeness.argmax(axis=1) == np.arange(len(shared))
-    if (same := is_best & (likeness.diagonal() > min(bar, _SAME_PICTURE))).any():
+    if (same := is_best & (likeness.diagonal() > bar)).any():
         raise InputError(
             f"The background has people of the data: {natural_list(shared[same].tolist())}. "
             "It must show other people only. Remove them from it."

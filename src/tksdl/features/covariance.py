@@ -26,7 +26,7 @@ def region_covariances(
         _, height, width = responses.shape
         cells, membership = region_cells(tuple(regions), height, width, view in overlap)
         # Moments add, so each pixel is visited once however the regions overlap.
-        moments = np.einsum("rc,cij->rij", membership, cell_moments(responses, cells))
+        moments = np.tensordot(membership, cell_moments(responses, cells), 1)
         moments /= moments[:, :1, :1].copy()
         if with_mean:
             for side in (moments, moments.mT):

@@ -86,9 +86,9 @@ class Adaptation(TransformerMixin, BaseEstimator):
         deviate = _deviations(people, len(products))
         scatter = self.whitening * deviate @ (deviate @ products).T + np.eye(len(products))
         factor = cholesky(scatter, lower=True, overwrite_a=True, check_finite=False)
-        self.shrinker_ = solve_triangular(
-            factor, np.sqrt(self.whitening) * deviate.toarray(), lower=True, check_finite=False
-        )
+        scaled = np.sqrt(self.whitening) * deviate.toarray()
+        shrinker = solve_triangular(factor, scaled, lower=True, check_finite=False)
+        self.shrinker_ = np.ascontiguousarray(shrinker)  # as a model file gives it back
         self.removed_ = products[:count] @ self.shrinker_.T
         kept = products[:count, :count] - self.removed_ @ self.removed_.T
         self.squares_ = kept.diagonal().copy()

@@ -60,13 +60,13 @@ def mislabelled(
             others[own] = others[own][others[own] != photo]
             people = sorted(
                 (person for person in others if len(others[person])),
-                key=lambda person: _two_nearest(roster, row, others[person]),
+                key=lambda person: _second_nearest(roster, row, others[person]),
             )
             is_other = len(people) > 1 and people[0] != own and len(others[people[0]]) > 1
             if is_other and match(roster, row, [others[p] for p in people]).score >= min_score:
                 yield photo, people[0]
 
 
-def _two_nearest(roster: Roster, row: Array, photos: Indices) -> float:
+def _second_nearest(roster: Roster, row: Array, photos: Indices) -> float:
     squares = roster.kind.squares(row, roster.descriptors[photos])
-    return np.sort(np.sqrt(squares).sum(axis=2).min(axis=1))[:2].mean()
+    return np.sort(np.sqrt(squares).sum(axis=2).min(axis=1))[:2].max()

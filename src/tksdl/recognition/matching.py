@@ -19,7 +19,7 @@ SHORTLIST = 8  # people, among whom the rivals are sought
 _RIVALS = 3
 _KEPT_PARTS = 0.75  # The rest may be covered.
 _PHOTOS_SAY = 0.3  # The enrolled photo's own distance from the rivals counts this much.
-_MOST_TRIALS = 100
+_TRIALS, _MOST_PAIRS = (40, 100), 100_000  # photos that play a stranger, each against all photos
 # The mean and deviation of strangers' scores on ORL, Caltech and CMU, by the recipe's base
 _USUAL = {"robust": (0.056, 0.033), "paper": (0.15, 0.105)}
 _USUAL_WEIGHT = 4  # people
@@ -88,7 +88,8 @@ def leaders(outputs: Floats) -> Indices:
 
 def stranger_scores(roster: Roster) -> Floats:
     """What some enrolled photos score when their own person is left out, if two others remain."""
-    trials = first_by_chance(roster.fingerprints, _MOST_TRIALS if len(roster.labels) > 2 else 0)
+    count = np.clip(_MOST_PAIRS // len(roster), *_TRIALS) if len(roster.labels) > 2 else 0
+    trials = first_by_chance(roster.fingerprints, count)
     scores = np.empty(len(trials))
 
     def score(trial: int) -> None:
