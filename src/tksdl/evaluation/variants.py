@@ -31,16 +31,6 @@ def noisy(image: Floats, random: Generator) -> Floats:
     return noise(image, 14, random)
 
 
-def cut(image: Floats, random: Generator) -> Floats:
-    """Cropped so tightly that framing must repeat its edges."""
-    top, bottom, side = (
-        round(length * random.uniform(0, most))
-        for length, most in zip(np.take(image.shape, [0, 0, 1]), (0.25, 0.1, 0.12), strict=True)
-    )
-    inside = image[top : len(image) - bottom, side : image.shape[1] - side]
-    return np.pad(inside, ((top, bottom), (side, side)), "symmetric")
-
-
 def shaded(image: Floats, random: Generator) -> Floats:
     """Lit from one side, with shadows that have soft edges."""
     patches = gaussian_filter(random.normal(size=image.shape), image.shape[1] / 10)
@@ -56,7 +46,7 @@ def sunglasses(image: Floats, random: Generator) -> Floats:
 
 
 VARIANTS: dict[str, Callable[[Floats, Generator], Floats]] = {
-    function.__name__: function for function in (soft, noisy, shaded, sunglasses, cut)
+    function.__name__: function for function in (soft, noisy, shaded, sunglasses)
 }
 
 

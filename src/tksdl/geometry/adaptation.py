@@ -79,7 +79,8 @@ class Adaptation(TransformerMixin, BaseEstimator):
         by_view = np.stack([view @ view.T for view in views.swapaxes(0, 1)]).astype(float)
         apart = np.stack([_distances(view[:count, :count]) for view in by_view], axis=-1)
         self.weights_ = view_weights(apart, people, self.weight_power)
-        views *= np.sqrt(self.weights_, dtype=np.float32)[:, None]
+        del views
+        self._spanned = None  # It had equal weights.
         products = np.tensordot(self.weights_, by_view, 1)
 
         # Woodbury's identity needs only the products among the rows of N.

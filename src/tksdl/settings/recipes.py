@@ -154,9 +154,9 @@ class Recipe(Dictionary, Regions, Filters):
     This or `whitening` makes GRCM under `lerm` [adapt](../docs/method.md#adaptation)."""
     whitening: NonNegative = 0.0
     """How strongly to ignore the ways in which one person's images vary."""
-    variants: list[Annotated[Literal["soft", "noisy", "shaded", "sunglasses", "cut"], AnyCase]] = []
+    variants: list[Annotated[Literal["soft", "noisy", "shaded", "sunglasses"], AnyCase]] = []
     """Damage to the training images that `whitening` learns to ignore too: `soft`, `noisy`,
-    `shaded`, `sunglasses`, and `cut`, a crop that is too tight."""
+    `shaded` or `sunglasses`."""
     metrics: OneOrMore[MetricSettings] = [
         MetricSettings(name=name) for name in ("prmhd", "airm", "lerm", "chol", "frob")
     ]
