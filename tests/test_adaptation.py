@@ -17,6 +17,7 @@ from support import orl_faces, random_spd, save, tksdl, write_people
 from tksdl import GRCM, FaceRecognizer, Faces
 from tksdl.evaluation.variants import Mirror, vectors_of
 from tksdl.geometry.adaptation import Adaptation, log_vectors
+from tksdl.geometry.tabled_adaptation import TabledAdaptation, product_table
 from tksdl.learning.kernel_elm import KernelELM
 
 
@@ -49,6 +50,22 @@ def test_the_adaptation_equals_its_plain_form():
     np.testing.assert_allclose(among, cdist(rows, rows, "mahalanobis", VI=inverse), atol=1e-5)
     expected = cdist(prepared(probes), rows, "mahalanobis", VI=inverse)
     np.testing.assert_allclose(fitted.transform(probes), expected, atol=1e-5)
+
+
+def test_looking_products_up_changes_no_distance():
+    vectors, nuisance = np.random.default_rng(0).integers(-300, 300, (2, 20, 4, 10), np.int16)
+    vectors[15, 1] *= 4
+    train, people, ignored = np.arange(1, 13), np.arange(12) % 4, np.array([2, 5, 6])
+    plain, tabled = (
+        Adaptation(n_views=2),
+        TabledAdaptation(product_table(vectors, nuisance), n_views=2),
+    )
+    expected = plain.fit_transform(vectors[train], people, nuisance[ignored])
+    np.testing.assert_allclose(
+        tabled.fit_transform(train, people, 20 + ignored), expected, atol=1e-5
+    )
+    expected = plain.transform(vectors[13:])
+    np.testing.assert_allclose(tabled.transform(np.arange(13, 20)), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("with_mean", [False, True])

@@ -733,14 +733,13 @@ $defs:
         default: []
         description: 'Damage to the training images that `whitening` learns to ignore too: `soft`, `noisy`,
 
-          `shaded`, `sunglasses`, and `cut`, a crop that is too tight.'
+          `shaded` or `sunglasses`.'
         items:
           enum:
           - soft
           - noisy
           - shaded
           - sunglasses
-          - cut
           type: string
         title: Variants
         type: array

@@ -12,7 +12,7 @@ from tksdl.errors import InputError
 from tksdl.text import natural_list
 
 _MOST_IMAGES, _MOST_A_PERSON, _MOST_DIRECTIONS = 1500, 20, 1000
-# Cosines, on ORL, Caltech, CMU and LFW. Pictures of two people stay under 0.25, and copies over 0.4.
+# Cosines, on ORL, Caltech, CMU and LFW. Two people's pictures stay under 0.25; copies reach 0.4.
 _SAME_PICTURE, _SAME_PIXELS = 0.38, 0.9
 # Of two people's means, 1% exceed the first. Each further name is a chance of that, and raises it.
 _SAME_PERSON, _FOR_MORE_NAMES = 0.2, 0.045

@@ -68,19 +68,15 @@ class Adaptation(TransformerMixin, BaseEstimator):
         check_positive("whitening", self.whitening, or_zero=True)
         count, people = len(X), np.unique(y, return_inverse=True)[1]
         self.vectors_, self.nuisance_ = X, X[:0] if nuisance is None else nuisance
-        self.mean_ = (X.sum(axis=0, dtype=np.int32) / count).astype(np.float32)
+        self._centre()
         # A new person lies farther from the mean than those who made it.
         newcomers = (people.max() + 2) / max(people.max(), 1)
-        self.lengths_ = np.sqrt(newcomers * part_squares(X, self.mean_).mean(axis=0)).clip(1)
+        self.lengths_ = np.sqrt(newcomers * self._squares(X).mean(axis=0)).clip(1)
 
         self.weights_: Floats = np.ones(self.n_views)
-        self._spanned = None
-        views = self._span().reshape(count + len(self.nuisance_), self.n_views, -1)
-        by_view = np.stack([view @ view.T for view in views.swapaxes(0, 1)]).astype(float)
+        by_view = self._span_products()
         apart = np.stack([_distances(view[:count, :count]) for view in by_view], axis=-1)
         self.weights_ = view_weights(apart, people, self.weight_power)
-        del views
-        self._spanned = None  # It had equal weights.
         products = np.tensordot(self.weights_, by_view, 1)
 
         # Woodbury's identity needs only the products among the rows of N.
@@ -103,39 +99,61 @@ class Adaptation(TransformerMixin, BaseEstimator):
 
     def among(self, X: Array) -> Floats:
         """The distances between any samples."""
-        prepared, products = self._products(X)
-        removed = products @ self.shrinker_.T
+        prepared = _scaled(X, self.mean_, self._factors(self._squares(X)))
+        removed = prepared @ self._span().T @ self.shrinker_.T
         return _distances(prepared @ prepared.T - removed @ removed.T)
 
     def _compare(self, X: Array) -> Floats:
-        prepared, products = self._products(X)
+        factors = self._factors(squares := self._squares(X))
+        products = self._products(X, factors)
         removed = products @ self.shrinker_.T
         kept = products[:, : len(self.vectors_)] - removed @ self.removed_.T
-        squares = np.vecdot(prepared, prepared) - np.vecdot(removed, removed)
-        return np.sqrt((squares[:, None] + self.squares_ - 2 * kept).clip(0))
+        own = np.vecdot(factors**2, squares) - np.vecdot(removed, removed)
+        return np.sqrt((own[:, None] + self.squares_ - 2 * kept).clip(0))
 
-    def _products(self, X: Array) -> tuple[Floats, Floats]:
-        """The samples after steps 1 and 2, and their products with the span."""
-        prepared = np.empty(X.shape, np.float32)
-        _prepare(X, self.mean_, self.lengths_, self._units(), self.damping, prepared)
-        flat = prepared.reshape(len(X), -1)
-        return flat, (flat @ self._span().T).astype(float)
+    def _factors(self, squares: Floats) -> Floats:
+        """What steps 1 and 2 multiply each centred part by. Usual parts' squares sum to 1."""
+        each = len(self.lengths_) // self.n_views
+        excess = np.maximum(np.sqrt(squares) / self.lengths_ / _KNEE, 1)
+        return np.sqrt(self.weights_ / each).repeat(each) / self.lengths_ / excess**self.damping
+
+    def _span_factors(self) -> Floats:
+        """For the training samples and then the nuisance, which is not damped."""
+        undamped = np.zeros((len(self.nuisance_), len(self.lengths_)))
+        return self._factors(np.vstack([self._squares(self.vectors_), undamped]))
+
+    # Only the rest touches the samples themselves.
+
+    def _centre(self) -> None:
+        self._spanned = None
+        total = self.vectors_.sum(axis=0, dtype=np.int32)
+        self.mean_ = (total / len(self.vectors_)).astype(np.float32)
+
+    def _squares(self, X: Array) -> Floats:
+        return part_squares(X, self.mean_)
+
+    def _span_products(self) -> Floats:
+        """(views, span, span)."""
+        views, self._spanned = np.split(self._span(), self.n_views, axis=1), None
+        return np.stack([view @ view.T for view in views]).astype(float)
+
+    def _products(self, X: Array, factors: Floats) -> Floats:
+        """(samples, span)."""
+        return (_scaled(X, self.mean_, factors) @ self._span().T).astype(float)
 
     def _span(self) -> Floats:
-        """The training samples after steps 1 and 2, and then the nuisance on the same scale."""
         if self._spanned is None:
-            count, origin = len(self.vectors_), np.zeros_like(self.mean_)
-            span = np.empty((count + len(self.nuisance_), *origin.shape), np.float32)
-            scales = self.lengths_, self._units()
-            _prepare(self.vectors_, self.mean_, *scales, self.damping, span[:count])
-            _prepare(self.nuisance_, origin, *scales, 0.0, span[count:])
+            count, factors = len(self.vectors_), self._span_factors()
+            span = np.empty((len(factors), *self.mean_.shape), np.float32)
+            _scale(self.vectors_, self.mean_, factors[:count], span[:count])
+            _scale(self.nuisance_, np.zeros_like(self.mean_), factors[count:], span[count:])
             self._spanned = span.reshape(len(span), -1)
         return self._spanned
 
-    def _units(self) -> Floats:
-        """The length of each usual part. Their squares sum to the weights."""
-        each = len(self.lengths_) // self.n_views
-        return np.sqrt(self.weights_ / each).repeat(each)
+
+def _scaled(vectors: Array, mean: Floats, factors: Floats) -> Floats:
+    _scale(vectors, mean, factors, scaled := np.empty(vectors.shape, np.float32))
+    return scaled.reshape(len(vectors), -1)
 
 
 def _deviations(people: Array, size: int) -> csr_array:
@@ -165,13 +183,9 @@ def part_squares(vectors: Array, mean: Floats) -> Floats:
 
 
 @compiled
-def _prepare(
-    vectors: Array, mean: Floats, lengths: Floats, units: Floats, damping: float, out: Floats
-) -> None:
+def _scale(vectors: Array, mean: Floats, factors: Floats, out: Floats) -> None:
     for i in range(len(vectors)):
-        squares = part_squares(vectors[i : i + 1], mean)[0]
         for part in range(len(mean)):
-            excess = max(np.sqrt(squares[part]) / lengths[part] / _KNEE, 1.0)
-            factor = np.float32(units[part] / lengths[part] / excess**damping)
+            factor = np.float32(factors[i, part])
             for k in range(mean.shape[1]):
                 out[i, part, k] = factor * (np.float32(vectors[i, part, k]) - mean[part, k])

@@ -16,6 +16,7 @@ from tksdl.evaluation.splits import Split
 
 BAND_ROWS = 512  # of a distance matrix, which may not fit in memory whole
 DISTANCE_STEP = 2.0**-13  # Adapted distances are about 1, and are stored in 16 bits.
+MOST_KERNEL_ROWS = 400  # images, in the figure of a kernel matrix
 _FEW_DISTANCES = 2**23
 _SPLIT_KEYS = ("train_size", "repeat", "held_out")
 Result = dict[str, Any]  # a row, as `Row.describe` gives it

@@ -18,13 +18,14 @@ from tksdl.pipeline.sizes import Needs, Sizes, Spans, n_variants
 from tksdl.pipeline.stage import WHERE, Settings, Stage
 from tksdl.pipeline.stored import (
     DISTANCE_STEP,
+    MOST_KERNEL_ROWS,
     identities,
     images_name,
     read_splits,
     split_keys,
 )
 
-_SHOWN_ROWS = 400  # of the first split's kernel matrix
+_SPLITS_WORTH_A_TABLE, _MOST_PRODUCTS = 20, 2**28  # ORL has 300 splits, and just fits.
 
 
 def write_adapted(
@@ -33,6 +34,7 @@ def write_adapted(
     from tksdl.evaluation.variants import Mirror
     from tksdl.features.grcm import GRCM
     from tksdl.geometry.adaptation import Adaptation, log_vectors
+    from tksdl.geometry.tabled_adaptation import TabledAdaptation, product_table
     from tksdl.geometry.tensor_kernel import TensorKernel
 
     own, variants = settings["adapted"], n_variants(settings)
@@ -44,18 +46,26 @@ def write_adapted(
 
     vectors = np.concatenate([rows(log_vectors(store.read(shard, "sets"))) for shard in sets])
     vectors = vectors.reshape(-1, *vectors.shape[2:])
-    nuisance_of = _nuisances(samples, vectors, drawn, descriptor, rows, settings)
+    nuisance, ignored = _nuisance(samples, vectors, drawn, descriptor, rows, settings)
+    table = None
+    if _is_worth_a_table(len(vectors) + len(nuisance), vectors.shape[1], len(drawn)):
+        table = product_table(vectors, nuisance)
 
-    def measure(split: Split) -> tuple[Any, Array, Array]:
-        learner, labels = Adaptation(**own["adaptation"]), identity["labels"][split.train]
-        train = learner.fit_transform(vectors[split.train], labels, nuisance_of(split))
+    def measure(place: int) -> tuple[Any, Array, Array]:
+        split, labels = drawn[place], identity["labels"][drawn[place].train]
+        if table is not None and place:  # The first split's is shown, which takes the vectors.
+            learner = TabledAdaptation(table, **own["adaptation"])
+            train = learner.fit_transform(split.train, labels, len(vectors) + ignored[place])
+            return learner, train, learner.transform(split.test)
+        plain = Adaptation(**own["adaptation"])
+        train = plain.fit_transform(vectors[split.train], labels, nuisance[ignored[place]])
         batches = np.array_split(split.test, len(split.test) // 1024 + 1)
-        return learner, train, np.concatenate([learner.transform(vectors[b]) for b in batches])
+        return plain, train, np.concatenate([plain.transform(vectors[b]) for b in batches])
 
     with store.create(adapted, "adapted", settings) as file:
         weights, bandwidths, seconds = [], [], []
-        for place, split in enumerate(drawn):
-            (learner, train, test), spent = timed(measure, split)
+        for place in range(len(drawn)):
+            (learner, train, test), spent = timed(measure, place)
             kernel = TensorKernel("precomputed", **own["kernel"]).fit(train)
             steps = (np.vstack([train, test]) / DISTANCE_STEP).round().astype(np.uint16)
             store.write(file, **{f"distances/{place}": steps})
@@ -63,21 +73,25 @@ def write_adapted(
             bandwidths.append(kernel.bandwidth_)
             seconds.append(spent)
             if place == 0:
-                shown = learner.among(vectors[:_SHOWN_ROWS])
+                shown = learner.among(vectors[: MOST_KERNEL_ROWS * variants])
                 store.write(file, kernel=np.exp(-(shown**2) / kernel.bandwidth_).astype(np.float32))
         store.write(file, **identity, **split_keys(drawn), weights=weights, bandwidths=bandwidths)
         file.attrs.update(bandwidth=bandwidths[0], seconds=np.mean(seconds))
 
 
-def _nuisances(
+def _is_worth_a_table(rows: int, parts: int, splits: int) -> bool:
+    return splits >= _SPLITS_WORTH_A_TABLE and rows**2 * parts <= _MOST_PRODUCTS
+
+
+def _nuisance(
     samples: Path,
     vectors: Array,
     drawn: list[Split],
     descriptor: Any,
     rows: Callable[[Array], Array],
     settings: Settings,
-) -> Callable[[Split], Array]:
-    """Each image's variants are described once, for all splits."""
+) -> tuple[Array, list[Array]]:
+    """All that any split ignores, so that each variant is described once; and each split's rows."""
     from tksdl.evaluation.variants import (
         MOST_VARIED,
         changes,
@@ -109,7 +123,10 @@ def _nuisances(
         )
         gallery, others = as_gallery(data, Framing(), align=True), load_dataset(**own[WHERE])
         shared = variation(others, gallery, lambda faces: rows(vectors_of(faces, descriptor)))
-    return lambda split: np.concatenate([*found[needed.searchsorted(varied(split))], shared])
+    places = np.arange(len(needed) * found.shape[1]).reshape(found.shape[:2])
+    common = places.size + np.arange(len(shared))
+    ignored = [np.append(places[needed.searchsorted(varied(split))], common) for split in drawn]
+    return np.concatenate([*found, shared]), ignored
 
 
 def _settings(row: Row) -> Settings:
@@ -133,6 +150,9 @@ def _needs(sizes: Sizes, _: Spans) -> Needs:
     span = sizes.training_rows + 300 + 4000 * bool(sizes.settings["adapted"]["background"])
     held = each * (sizes.rows / 2 + span + 3000) + 9 * span**2 + 3 * sizes.split_rows * span
     splits = (sizes.repeats + 1) * sizes.splits_a_repeat
+    held += (
+        min((sizes.rows + 4 * sizes.images) ** 2 * sizes.descriptor_shape[0], _MOST_PRODUCTS) * 0.7
+    )
     return Needs.of(held, 1e8 * sizes.rows + splits * span * (span + sizes.split_rows) * each / 4)
 
 

@@ -9,12 +9,11 @@ import numpy as np
 from tksdl import store
 from tksdl.pipeline.plan import Row, steps_of
 from tksdl.pipeline.stage import Output, Settings
-from tksdl.pipeline.stored import Result, files_of, outcomes
+from tksdl.pipeline.stored import MOST_KERNEL_ROWS, Result, files_of, outcomes
 from tksdl.plugins import load
 from tksdl.settings.recipes import Filters
 from tksdl.text import counted
 
-_MOST_KERNEL_ROWS = 400
 _MOST_CONFUSIONS = 8
 _MOST_LINES = 5
 _RIVALS = ["tkcrc1", "lbp", "fisherfaces", "src", "crc"]  # the first choices for a line
@@ -75,7 +74,7 @@ def write_kernels(kernels: list[Path], png: Path, pdf: Path, names: list[Setting
     recipes, shown = [row["recipe"] for row in names], {}
     for file, row in zip(kernels, names, strict=True):
         _, originals = np.unique(store.read(file, "names"), return_index=True)
-        rows = np.sort(originals)[:_MOST_KERNEL_ROWS]
+        rows = np.sort(originals)[:MOST_KERNEL_ROWS]
         matrix = store.read(file, "kernel", slice(rows[-1] + 1))[np.ix_(rows, rows)]
         heading = row_title([row["recipe"], "", row["metric"]], recipes)
         shown[heading] = matrix, store.read_attribute(file, "bandwidth")
