@@ -16,13 +16,13 @@ from tksdl import load_dataset
 
 
 def run(command: list[str], folder: Path) -> tuple[float, float, int, pd.Series]:
-    """Seconds, megabytes of results, lines printed, and the rates."""
+    """Seconds, megabytes of results, lines printed, and the rates of all but `robust`."""
     folder.mkdir()
     start = perf_counter()
     done = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
     seconds = perf_counter() - start
     size = sum(file.stat().st_size for file in (folder / "results").rglob("*")) / 1e6
-    rates = pd.read_csv(folder / "results/tables/crr.csv").crr
+    rates = pd.read_csv(folder / "results/tables/crr.csv").query("recipe != 'robust'").crr
     return seconds, size, len((done.stdout + done.stderr).splitlines()), rates
 
 

@@ -14,7 +14,7 @@ from tksdl import find_faces, load_dataset
 from tksdl.faces.cascade import BATCH, UNIT, cascade
 from tksdl.faces.detection import subjects_in
 from tksdl.faces.face import Face, crop
-from tksdl.faces.framing import STANDARD, survey
+from tksdl.faces.framing import WIDE, survey
 from tksdl.faces.windows import REACH, poll
 
 SHAPE = (112, 92)
@@ -44,7 +44,7 @@ def pasted(scene, face, x, y, width, angle=0):
 
 
 def crop_face(image, face, shape):
-    return crop(image, face, STANDARD.on(shape))
+    return crop(image, face, WIDE.on(shape))
 
 
 def are_photos(images):

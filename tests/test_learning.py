@@ -103,7 +103,7 @@ def test_bad_input_is_named(estimator, X, y, message):
         estimator.fit(X, y)
 
 
-@pytest.mark.parametrize("recipe", ["paper", "robust"])
+@pytest.mark.parametrize("recipe", ["paper", {"base": "robust", "classifier": "elm"}], ids=str)
 def test_the_quick_elm_is_well_within_its_close_call(orl, recipe):
     model = FaceRecognizer(recipe, random_state=0).fit(orl.images[::2], orl.labels[::2])
     describe, exact = model.pipeline_[:-1].transform, model.pipeline_[-1]

@@ -15,12 +15,13 @@ from tksdl.errors import InputError
 from tksdl.faces.face import Face, Shape
 from tksdl.faces.framing import (
     SAMPLE,
-    STANDARD,
     USUAL_SHAPE,
+    WIDE,
     Framed,
     Framing,
     NoFaceError,
     Place,
+    crop_for,
     framed,
     misplaced_face,
     resized,
@@ -62,7 +63,7 @@ class Framer:
         self._usual_size = USUAL_SHAPE
 
     def read(self, entries: Sequence[Entry]) -> None:
-        if not self.framing.kind:
+        if not self.framing.kind or (self.framing.crop and not self.framing.place):
             self.framing = self._surveyed(entries)
         self.reader.each([e for e in entries if e not in self.sizes], self._frame, "Reading")
 
@@ -74,7 +75,7 @@ class Framer:
         framing = self.framing._replace(shape=shape)
         # Boxes are drawn in many ways.
         if framing.crop and not self.joining and any(entry.box for entry in entries):
-            framing = framing._replace(place=survey(spread(faces)).place or STANDARD)
+            framing = framing._replace(place=survey(spread(faces)).place or WIDE)
         return (
             faces,
             np.stack([self.aligned[e] for e in entries]) if self.aligned else None,
@@ -82,13 +83,14 @@ class Framer:
         )
 
     def _surveyed(self, entries: Sequence[Entry]) -> Framing:
-        if not any(entry.eyes or entry.box for entry in entries):
-            sizes, pictures = _sample(entries)
-            self._usual_size = sizes[len(sizes) // 2] if sizes else USUAL_SHAPE
-            found = survey(pictures)._replace(shape=self.framing.shape)
-            if not found.crop or self.at_most_heads:
-                return found._replace(kind="heads") if found.crop else found
-        return Framing.asked(True, self.framing.shape)
+        if any(entry.eyes or entry.box for entry in entries):
+            return Framing("photos", self.framing.shape, WIDE)
+        sizes, pictures = _sample(entries)
+        self._usual_size = sizes[len(sizes) // 2] if sizes else USUAL_SHAPE
+        found = survey(pictures)._replace(shape=self.framing.shape)
+        if self.framing.crop or (found.crop and not self.at_most_heads):
+            return found._replace(kind="photos", place=crop_for(found, self._usual_size))
+        return found._replace(kind="heads") if found.crop else found
 
     def _frame(self, entry: Entry, picture: Array) -> None:
         self.sizes[entry], self.thumbnails[entry] = picture.shape, thumbnail(picture)

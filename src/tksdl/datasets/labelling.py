@@ -11,7 +11,9 @@ from tksdl.patterns import Fields, Pattern
 from tksdl.settings.datasets import Dataset
 
 
-def label(entries: list[Entry], dataset: Dataset, left_out: LeftOut, lone: bool) -> list[Entry]:
+def label(
+    entries: list[Entry], dataset: Dataset, left_out: LeftOut, lone: bool = False
+) -> list[Entry]:
     """By the user's word, or else by the names of a known set, or else by the layout."""
     known = known_columns(entries)
     if dataset.person:

@@ -28,7 +28,7 @@ SAMPLE = 24  # pictures that a survey needs
 _SMALLEST_PHOTO = 48  # pixels a side; a smaller picture has no room for a face and a scene
 # Shares: LFW's faces have 0.49, Caltech's head crops 0.62, and ORL's 0.89.
 _PHOTO_SHARE, _HEAD_SHARE, _PLAIN_PHOTO_SHARE = 0.65, 0.8, 0.5
-_SAME_PROPORTIONS, _SLIGHT, _STRAYING = 0.03, 0.08, 0.21  # as logarithms of a ratio
+_SAME_PROPORTIONS, _SLIGHT, _STRAYING = 0.03, 0.08, 0.26  # as logarithms of a ratio
 
 
 class Place(NamedTuple):
@@ -43,7 +43,10 @@ class Place(NamedTuple):
         return Face(self.x * shape[1], self.y * shape[0], size, 0, shape)
 
 
-STANDARD = Place(0.5, 0.5, 1.2**-0.5)  # forehead to chin, ear to ear
+# A close crop needs little more than the face itself, and so suits probes that are cut tightly.
+# Small faces have too little detail for that, and are better told apart with hair and ears.
+CLOSE, WIDE = Place(0.5, 0.5, 1.03), Place(0.5, 0.5, 1.2**-0.5)
+_DETAILED_FACE = 64  # pixels
 
 
 class Framing(NamedTuple):
@@ -62,9 +65,7 @@ class Framing(NamedTuple):
 
     @classmethod
     def asked(cls, crop: bool | None, size: Shape | None) -> "Framing":
-        if crop is None:
-            return cls(None, size)
-        return cls("photos", size, STANDARD) if crop else cls("whole", size)
+        return cls(None if crop is None else "photos" if crop else "whole", size)
 
     @classmethod
     def of(cls, stored: Sequence[Any]) -> "Framing":
@@ -83,7 +84,7 @@ class Framing(NamedTuple):
     @property
     def target(self) -> Place:
         """Where a crop puts the face."""
-        return STANDARD if self.kind == "heads" else self.place or STANDARD
+        return CLOSE if self.kind == "heads" else self.place or WIDE
 
     def unaligned(self) -> "Framing":
         """For a recipe that takes loose head crops as they are."""
@@ -125,6 +126,11 @@ def survey(pictures: Sequence[Array]) -> Framing:
     return Framing(
         "heads" if place.share < (1 if by_eye else _HEAD_SHARE) else "faces", None, place
     )
+
+
+def crop_for(found: Framing, size: Shape) -> Place:
+    """Where to put the faces of photos, from their `survey` and their usual size."""
+    return CLOSE if found.place and found.place.on(size).size >= _DETAILED_FACE else WIDE
 
 
 def framed(picture: Array, framing: Framing) -> Framed:

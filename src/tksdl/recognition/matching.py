@@ -21,9 +21,9 @@ _KEPT_PARTS = 0.75  # The rest may be covered.
 _PHOTOS_SAY = 0.3  # The enrolled photo's own distance from the rivals counts this much.
 _TRIALS, _MOST_PAIRS = (40, 100), 100_000  # photos that play a stranger, each against all photos
 # The mean and deviation of strangers' scores on ORL, Caltech and CMU, by the recipe's base
-_USUAL = {"robust": (0.056, 0.033), "paper": (0.15, 0.105)}
-_USUAL_WEIGHT = 4  # people
-_MARGIN = 2.0  # standard deviations
+_USUAL = {"robust": (0.053, 0.033), "paper": (0.15, 0.105)}
+_USUAL_WEIGHT = 6  # people
+_MARGIN = 2.1  # standard deviations
 _LEAST_RANGE = 0.05  # of one face's scores, so that they still rank where the best is 0
 
 
