@@ -41,11 +41,14 @@ def speed(data: Path) -> Iterator[str]:
     for source in sources:
         Image.open(source).resize((500, 330)).save(scratch / source.name, quality=92)
     paths, framing = [scratch / s.name for s in sources], Framing("photos", USUAL_SHAPE, CLOSE)
+
+    def hog(path: Path) -> object:
+        return detector(np.asarray(Image.open(path).convert("L")), 0)
+
     with threadpool_limits(1):
         ours = timed(partial(as_probes, paths, framing, {}))[1] / len(paths)
-        grey = (np.asarray(Image.open(path).convert("L")) for _ in range(10**6) for path in paths)
-        theirs = timed(lambda: [detector(next(grey), 0) for _ in paths])[1] / len(paths)
-    yield f"500 x 330, file to crop: {1000 * ours:.1f} ms. Decoding and HOG: {1000 * theirs:.1f} ms."
+        theirs = timed(lambda: list(map(hog, paths)))[1] / len(paths)
+    yield f"500 x 330, file to crop: {1000 * ours:.1f} ms. Decoding and HOG: {1000 * theirs:.1f}."
 
     crowd, sides = Image.new("RGB", (4000, 3000), "grey"), np.geomspace(40, 200, len(sources))
     for place, (source, side) in enumerate(zip(sources, sides, strict=True)):

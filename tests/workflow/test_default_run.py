@@ -28,7 +28,7 @@ def test_the_default_run(tmp_path):
 
     rates = table.set_index(["method", "recipe", "metric", "train_size"]).sort_index().crr
     assert (rates["klda"] - rates["tksdl"]).abs().max() <= 2
-    assert (rates["tksdl", "robust", "lerm"][[1, 2, 5]] >= [95.0, 98.2, 99.7]).all()
+    assert (rates["tksdl", "robust", "lerm"][[1, 2, 5]] >= [95.3, 98.4, 99.8]).all()
     assert len(list(results.glob("logs/**/*.log"))) < 90
     assert len(list(results.glob("figures/klda/*.png"))) == 7
     theorem = pd.read_csv(results / "tables/theorem.csv").groupby("data", sort=False)

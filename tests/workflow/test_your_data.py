@@ -35,6 +35,11 @@ def test_the_guides_commands(tmp_path):
         "['cyd']" in execute([sys.executable, "-c", *code_blocks(GUIDE, "python")], tmp_path).stdout
     )
 
+    save(photo(orl_faces()[7, 0]), tmp_path / "newcomers/eve/1.jpg")
+    execute(["sh", "-ec", *code_blocks("docs/models.md", "sh")], tmp_path, environment=path)
+    execute([sys.executable, "-c", *code_blocks("docs/models.md", "python")], tmp_path)
+    assert "7 images of 3 people" in tksdl(tmp_path, "inspect", "team.h5").stdout
+
 
 def test_another_workflow_loads_this_one_as_a_module(tmp_path):
     write_people(tmp_path / "photos")

@@ -14,8 +14,8 @@ $defs:
         - $ref: '#/$defs/Dataset'
         - type: 'null'
         default: null
-        description: '[Other people''s images](../docs/your-data.md#a-background), as a path or such an
-          entry, from
+        description: '[Other people''s images](../docs/models.md#a-background), as a path or such an entry,
+          from
 
           which `robust` learns how one person''s vary.'
       by:

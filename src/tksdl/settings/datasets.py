@@ -73,7 +73,7 @@ class Dataset(Settings):
     by: OneOrMore[ColumnName] | None = None
     """Columns by which to break the CRR down."""
     background: "Dataset | None" = None
-    """[Other people's images](../docs/your-data.md#a-background), as a path or such an entry, from
+    """[Other people's images](../docs/models.md#a-background), as a path or such an entry, from
     which `robust` learns how one person's vary."""
     show_faces: bool = False
     """Whether figures may show its faces. Reports get passed around, so only ORL's do unasked."""
