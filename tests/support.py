@@ -178,3 +178,14 @@ def gratings(phase):
     """The three "people" of the models in tests/models: stripes of three directions."""
     y, x = np.indices((24, 24))
     return [128 + 100 * np.sin(wave + phase) * np.cos(0.1 * (x + 2 * y)) for wave in (x, y, x + y)]
+
+
+def surrounded(face, margin, seed=0):
+    """An ORL image on a smooth wall, with that many pixels around it, give or take a quarter."""
+    random = np.random.default_rng(seed)
+    size = 92 + 2 * margin, 112 + 2 * margin
+    wall = Image.fromarray(random.integers(30, 90, (4, 4), np.uint8)).resize(size)
+    wall.paste(
+        Image.fromarray(face), random.integers(margin * 3 // 4, margin * 5 // 4 + 1, 2).tolist()
+    )
+    return wall

@@ -4,7 +4,7 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
-from support import orl_faces, photo, save, tksdl
+from support import orl_faces, photo, save, surrounded, tksdl
 
 from tksdl import FaceRecognizer, load_dataset
 from tksdl.faces.framing import working_shape
@@ -76,17 +76,6 @@ def test_crops_of_mixed_size_are_resized_and_not_cropped(tmp_path):
     faces = load_dataset(tmp_path)
     assert (faces.cropped, faces.sizes) == (False, {"112 x 92": 6, "78 x 64": 6, "336 x 276": 6})
     assert np.abs(faces.images.astype(int) - orl_faces()[:6, :3].reshape(-1, 112, 92)).mean() < 3
-
-
-def surrounded(face, margin, seed=0):
-    """An ORL image on a smooth wall, with that many pixels around it, give or take a quarter."""
-    random = np.random.default_rng(seed)
-    size = 92 + 2 * margin, 112 + 2 * margin
-    wall = Image.fromarray(random.integers(30, 90, (4, 4), np.uint8)).resize(size)
-    wall.paste(
-        Image.fromarray(face), random.integers(margin * 3 // 4, margin * 5 // 4 + 1, 2).tolist()
-    )
-    return wall
 
 
 @pytest.mark.parametrize(("margin", "kind"), [(0, "faces"), (14, "heads"), (70, "photos")])

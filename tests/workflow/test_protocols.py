@@ -195,7 +195,7 @@ def test_scrambled_test_images_and_labels_change_nothing_that_is_fitted(tmp_path
     def fitted():
         project.run("tables")
         with (
-            h5py.File(*project.stored("kernel")) as kernel,
+            h5py.File(*project.stored("adapted")) as kernel,
             h5py.File(*project.stored("codes")) as codes,
         ):
             return (

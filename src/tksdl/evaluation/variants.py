@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
+from PIL import Image
 from scipy.ndimage import gaussian_filter
 from scipy.special import expit
 
@@ -28,7 +29,13 @@ def soft(image: Floats, random: Generator) -> Floats:
 
 
 def noisy(image: Floats, random: Generator) -> Floats:
-    return noise(image, 14, random)
+    """Grainy, or in coarse pixels. Either adds detail that the face does not have."""
+    if random.random() < 0.5:
+        return noise(image, random.uniform(8, 24), random)
+    factor = max(random.uniform(2.5, 5) * math.sqrt(image.size) / _SIDE, 1)
+    size = [max(round(side / factor), 1) for side in image.shape[::-1]]
+    small = Image.fromarray(image).resize(size, Image.Resampling.BOX)
+    return np.asarray(small.resize(image.shape[::-1], Image.Resampling.NEAREST))
 
 
 def shaded(image: Floats, random: Generator) -> Floats:
