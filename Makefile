@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# h5py and scikit-image have no release built for Python 3.15 yet.
+PYTHON ?= python$(shell cat .python-version)
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
@@ -36,9 +37,9 @@ setup: $(VENV)/installed
 
 setup-dev: $(VENV)/installed-dev
 
-# Only what a run needs. It all comes as wheels or as pure Python, so no compiler is used.
+# Only what a run needs.
 $(VENV)/installed: $(LOCK) pyproject.toml
-	@$(if $(shell "$(PYTHON)" -c "import sys; print('yes' * (sys.version_info >= (3, 11)))" 2>/dev/null),,$(error tksdl needs Python 3.11 or newer, which "$(PYTHON)" is not. Name one, as in: make PYTHON=python3.12))
+	@$(if $(shell "$(PYTHON)" -c "import sys; print('yes' * (sys.version_info >= (3, 14)))" 2>/dev/null),,$(error tksdl needs Python 3.14 or newer, which "$(PYTHON)" is not. Name one, as in: make PYTHON=python3))
 	"$(PYTHON)" -m venv --clear $(VENV)
 	$(PIP) --require-hashes -r $(LOCK)
 	$(PIP) --no-index --no-build-isolation -e .
@@ -71,8 +72,8 @@ scale: setup
 results: setup
 	$(BIN)/python benchmarks/results_page.py "$(DATA)" $(ARGS)
 
-# Needs uv.
-COMPILE := uv pip compile --quiet pyproject.toml --group build --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+# Pin the latest release of each library. Needs uv.
+COMPILE := uv pip compile --quiet pyproject.toml --group build --universal --python-version 3.14 --generate-hashes --no-header --no-annotate
 lock:
-	$(COMPILE) -o $(LOCK)
-	$(COMPILE) --extra dev -c $(LOCK) -o $(DEV_LOCK)
+	$(COMPILE) --upgrade --extra dev -o $(DEV_LOCK)
+	$(COMPILE) --upgrade -c $(DEV_LOCK) -o $(LOCK)

@@ -1,7 +1,7 @@
 # For `--sdm conda`: the dependencies of pyproject.toml. Jobs take tksdl from where it was started.
 channels: [conda-forge]
 dependencies:
-  - python >=3.11
+  - python >=3.14
   - h5py >=3.12
   - imagecodecs >=2025.3
   - lazy_loader >=0.4

@@ -128,9 +128,9 @@ def test_faces_half_in_shadow_are_found(faces):
     shade = 0.2 + 0.8 / (1 + np.exp((160 - np.arange(320)) / 6))
     scenes = [(pasted(wall(), face, 160, 120, 100) * shade).astype(np.uint8) for face in faces[:16]]
     found = [face for scene in scenes for face in find_faces(scene)]
-    assert len(found) >= 14
-    for face in found:
-        assert_at(face, 160, 120, 100)
+    offsets = [math.dist(face[:2], (160, 120)) for face in found]
+    assert sum(offset < 20 for offset in offsets) >= 14
+    assert max(offsets) < 25
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,12 @@ class TKCRC(ScoringClassifier):
     """
 
     def __init__(
-        self, metric: "str | Metric" = "prmhd", *, strategy: int = 1, alpha: float = 0.001
+        self,
+        # Quoted, since scikit-learn evaluates this signature.
+        metric: "str | Metric" = "prmhd",  # noqa: UP037
+        *,
+        strategy: int = 1,
+        alpha: float = 0.001,
     ) -> None:
         self.metric = metric
         self.strategy = strategy

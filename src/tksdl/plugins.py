@@ -47,7 +47,7 @@ def blamed(what_failed: str) -> Iterator[None]:
     """A user's code can raise anything. Say it in one line, with the place in their files."""
     try:
         yield
-    except (MemoryError, KeyboardInterrupt):
+    except MemoryError, KeyboardInterrupt:
         raise
     except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)

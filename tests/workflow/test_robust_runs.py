@@ -26,7 +26,9 @@ def test_the_workflow_gives_the_recognisers_scores(tmp_path, extra):
         write_people(tmp_path / "faces")
     if extra == "background":
         for person, shot in np.ndindex(5, 3):
-            save(orl_faces()[20 + person, shot, ::3, ::3], tmp_path / f"others/p{person}/{shot}.png")
+            save(
+                orl_faces()[20 + person, shot, ::3, ::3], tmp_path / f"others/p{person}/{shot}.png"
+            )
         dataset["background"], background = "others", load_dataset(tmp_path / "others")
     sizes = {"splits": 20 if extra == "many splits" else 2, "train_sizes": [2], "strangers": 0}
     project = Project(tmp_path, datasets=[dataset], recipes=["robust"], metrics=None, **sizes)

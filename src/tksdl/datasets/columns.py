@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from tksdl.arrays import Array
 from tksdl.errors import InputError
 from tksdl.text import natural_list
 
-Item = TypeVar("Item")
 EYES = ["left_eye_x", "left_eye_y", "right_eye_x", "right_eye_y"]
 BOX = ["box_x", "box_y", "box_width", "box_height"]
 TRAIN, VALIDATION, TEST = "train", "validation", "test"
@@ -51,7 +49,7 @@ def are_sides(values: Iterable[str], *, loosely: bool = False) -> bool:
     return None not in sides and sides > {TRAIN}
 
 
-def column_named(columns: Mapping[str, Item], name: str) -> Item:
+def column_named[Item](columns: Mapping[str, Item], name: str) -> Item:
     if found := [values for key, values in columns.items() if key.casefold() == name.casefold()]:
         return found[0]
     raise InputError(f"There is no column `{name}`. Use one of: {', '.join(columns)}.")

@@ -49,7 +49,7 @@ def is_image(file: File) -> bool:
     """Go by the first bytes. The name decides only where there are none to go by."""
     try:
         head = file.read(32)
-    except (OSError, InputError):
+    except OSError, InputError:
         return True  # Decoding reports it.
     if not any(head) or head[:3] in _UNPACKERS:
         return is_named_as_image(file) or ar.is_raw(file)

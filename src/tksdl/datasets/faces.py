@@ -87,7 +87,7 @@ class Faces:
         count, shape = len(self.samples), " x ".join(map(str, self.samples.shape[1:]))
         return f"<Faces: {count} {self.level} of {len(set(self.labels))} people, {shape}>"
 
-    def training_side(self) -> "Faces":
+    def training_side(self) -> Faces:
         """All the images, or those that a fixed split trains on."""
         if (rows := self.in_training) is None:
             return self

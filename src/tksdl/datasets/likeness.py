@@ -26,7 +26,7 @@ def thumbnail(picture: Array) -> Floats:
 
 
 def _averaged(picture: Array, shape: tuple[int, int] = (_THUMBNAIL, _THUMBNAIL)) -> Floats:
-    down, across = map(_weights, picture.shape, shape)
+    down, across = map(_weights, picture.shape, shape, strict=True)
     return down @ picture.astype(np.float32, copy=False) @ across.T
 
 

@@ -30,7 +30,7 @@ def is_npz(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return {Path(name).suffix for name in archive.namelist()} == {".npy"}
-    except (zipfile.BadZipFile, OSError, ValueError):
+    except zipfile.BadZipFile, OSError, ValueError:
         return path.suffix.lower() == ".npz"
 
 

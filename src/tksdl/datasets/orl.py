@@ -24,7 +24,7 @@ def load_orl() -> Faces:
     try:
         files = [_repair(name, (folder / name).read_bytes()) for name in names]
         pixels = np.frombuffer(bytearray().join(files), np.uint8).reshape(len(names), _FILE_BYTES)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise damaged from None
     images = pixels[:, -np.prod(_SHAPE) :].reshape(-1, *_SHAPE).copy()
     faces = Faces(images, np.array([name.split("/")[0] for name in names]), np.array(names))

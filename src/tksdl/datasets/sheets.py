@@ -69,7 +69,7 @@ def _text_table(dataset: Dataset) -> Lines:
                 io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
             )
             tables.append(_lines((rows.line_num, row) for row in rows))
-    except (UnicodeDecodeError, csv.Error):
+    except UnicodeDecodeError, csv.Error:
         raise InputError(
             f"{dataset.location} is no folder, archive, MATLAB file or Unicode text. "
             "Save a sheet as .xlsx or CSV UTF-8."

@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
         """The correct recognition rate in percent, averaged over each split's draws."""
         return 100 * (self.predicted == self.truth).sum(axis=(1, 2)) / self.tested.sum(axis=(1, 2))
 
-    def of(self, images: Array) -> "Outcome":
+    def of(self, images: Array) -> Outcome:
         """For these images alone, in the splits that test any of them."""
         splits = self.tested[:, :, images].any(axis=(1, 2))
         return Outcome(self.truth[images], *(a[splits][:, :, images] for a in self[1:]))

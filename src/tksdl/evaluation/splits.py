@@ -19,7 +19,7 @@ class Split(NamedTuple):
     test: Indices
     held_out: bool = False
 
-    def rows(self, variants: int) -> "Split":
+    def rows(self, variants: int) -> Split:
         """From images to stored rows: training takes every variant, testing the originals."""
         train = (self.train[:, None] * variants + np.arange(variants)).ravel()
         return self._replace(train=train, test=self.test * variants)

@@ -46,7 +46,7 @@ class Face(NamedTuple):
         offset = math.hypot(self.x / self.within[1] - 0.5, self.y / self.within[0] - 0.5)
         return self.share * math.exp(-((offset / _OFF_CENTRE) ** 2))
 
-    def overlaps(self, other: "Face") -> bool:
+    def overlaps(self, other: Face) -> bool:
         return math.dist(self[:2], other[:2]) < max(self.size, other.size) / 2
 
 

@@ -64,11 +64,11 @@ class Framing(NamedTuple):
     place: Place | None = None
 
     @classmethod
-    def asked(cls, crop: bool | None, size: Shape | None) -> "Framing":
+    def asked(cls, crop: bool | None, size: Shape | None) -> Framing:
         return cls(None if crop is None else "photos" if crop else "whole", size)
 
     @classmethod
-    def of(cls, stored: Sequence[Any]) -> "Framing":
+    def of(cls, stored: Sequence[Any]) -> Framing:
         """From its fields, as JSON gives them back."""
         kind, shape, place = stored
         return cls(kind, tuple(shape), place and Place(*place))
@@ -86,7 +86,7 @@ class Framing(NamedTuple):
         """Where a crop puts the face."""
         return CLOSE if self.kind == "heads" else self.place or WIDE
 
-    def unaligned(self) -> "Framing":
+    def unaligned(self) -> Framing:
         """For a recipe that takes loose head crops as they are."""
         return self._replace(kind="faces") if self.kind == "heads" else self
 
@@ -96,11 +96,11 @@ class Framed(NamedTuple):
     box: tuple[int, int, int, int]  # the face's in the picture, or else the whole picture's
 
     @classmethod
-    def whole(cls, picture: Array, shape: Shape) -> "Framed":
+    def whole(cls, picture: Array, shape: Shape) -> Framed:
         return cls(resized(picture, shape), (0, 0, picture.shape[1], picture.shape[0]))
 
     @classmethod
-    def around(cls, face: Face, picture: Array, framing: Framing) -> "Framed":
+    def around(cls, face: Face, picture: Array, framing: Framing) -> Framed:
         place = framing.target.on(framing.shape or USUAL_SHAPE)
         return cls(crop(as_bytes(picture), face, place), face.box)
 

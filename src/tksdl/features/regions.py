@@ -20,7 +20,7 @@ class Box(NamedTuple):
     left: int
     right: int
 
-    def holds(self, other: "Box") -> bool:
+    def holds(self, other: Box) -> bool:
         rows = self.top <= other.top and other.bottom <= self.bottom
         return rows and self.left <= other.left and other.right <= self.right
 

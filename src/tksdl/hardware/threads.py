@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from typing import TypeVar
 
 import numpy  # noqa: F401  Loads the BLAS that the controller looks for.
 from threadpoolctl import ThreadpoolController
 
-Task = TypeVar("Task")
 _ROWS_WORTH_THREADS = 1000
 
 
@@ -37,7 +35,9 @@ def thread_budget() -> int:
     return min(limits or [int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1)])
 
 
-def for_each(work: Callable[[Task], None], tasks: Sequence[Task], title: str | None = None) -> None:
+def for_each[Task](
+    work: Callable[[Task], None], tasks: Sequence[Task], title: str | None = None
+) -> None:
     """Spread the tasks over the budget. BLAS gets one thread, so results do not depend on it.
 
     With a `title`, long work shows its progress on a terminal.

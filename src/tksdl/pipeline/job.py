@@ -101,5 +101,5 @@ if __name__ == "__main__":
     sys.path.append(os.path.abspath(f"{__file__}/../../.."))  # noqa: PTH100
     try:
         sys.exit(main(sys.stdin.read()))
-    except (KeyboardInterrupt, ConnectionError):
+    except KeyboardInterrupt, ConnectionError:
         sys.exit(130)

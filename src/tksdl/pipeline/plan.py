@@ -47,7 +47,7 @@ def all_stages() -> dict[str, Stage]:
 class Row:
     """One row of the tables. An output sees a row with only its data set, or with none."""
 
-    plan: "Plan"
+    plan: Plan
     dataset: Dataset
     recipe: Recipe
     method: Method
@@ -55,7 +55,7 @@ class Row:
     described: bool = False  # whether the recipe plays a part
     degraded: bool = False
     sweep: dict[str, Any] = field(default_factory=dict)
-    _steps: dict[str, "Step"] = field(default_factory=dict, init=False)
+    _steps: dict[str, Step] = field(default_factory=dict, init=False)
 
     @property
     def config(self) -> Config:
@@ -70,7 +70,7 @@ class Row:
         return self.has_grcm and self.metric is not None and self.recipe.adapts(self.metric.name)
 
     @property
-    def data(self) -> "Data":
+    def data(self) -> Data:
         return self.plan.data(self.dataset)
 
     @property
@@ -88,15 +88,15 @@ class Row:
         same = not self.described or self.recipe.reproduces == self.dataset.reproduces
         return self.dataset.reproduces if same and self.method.is_built_in else None
 
-    def step(self, stage: str) -> "Step":
+    def step(self, stage: str) -> Step:
         """Distances that adapt differ by split, so one stage stands for them and for the kernel."""
         stage = "adapted" if stage in ("distances", "kernel") and self.adapts else stage
         return self._steps.setdefault(stage, Step(all_stages()[stage], self))
 
-    def samples(self) -> "Step":
+    def samples(self) -> Step:
         return self.step("degraded_images" if self.degraded else "images")
 
-    def descriptors(self) -> "Step":
+    def descriptors(self) -> Step:
         return self.step("grcm" if self.has_grcm else "descriptors")
 
     def describe(self) -> dict[str, Any]:
@@ -118,12 +118,12 @@ class Step:
         return self.stage.settings(self.row)
 
     @cached_property
-    def inputs(self) -> dict[str, "Step | list[Step]"]:
+    def inputs(self) -> dict[str, Step | list[Step]]:
         declared = self.stage.parents
         return dict(declared(self.row) if callable(declared) else _by_name(self.row, declared))
 
     @cached_property
-    def parents(self) -> list["Step"]:
+    def parents(self) -> list[Step]:
         return [s for x in self.inputs.values() for s in (x if isinstance(x, list) else [x])]
 
     @cached_property
@@ -145,7 +145,7 @@ class Step:
         return CACHE / self.stage.name / self.name
 
     @cached_property
-    def lineage(self) -> dict[str, "Step"]:
+    def lineage(self) -> dict[str, Step]:
         """This step and all that it comes from, by stage."""
         above = {stage: step for parent in self.parents for stage, step in parent.lineage.items()}
         return above | {self.stage.name: self}

@@ -28,7 +28,7 @@ from tksdl.settings.config import Config
 from tksdl.text import slug
 
 ENVIRONMENT = snakefile().parent / "envs/environment.yaml"
-CLAIMS: list["Stages"] = []  # the workflows that this process runs, for `tksdl run` to show
+CLAIMS: list[Stages] = []  # the workflows that this process runs, for `tksdl run` to show
 _STAMP = Path(".snakemake/tksdl/changed")
 _DATASET = re.compile(r"\{dataset[^}]*\}")  # the wildcard, with its constraint
 Wildcards = Mapping[str, str]
@@ -57,7 +57,7 @@ class Stages:
         with _plainly():
             self.plan = Plan(Config.parse(given_to(workflow, config), "config"), self.rule_digest)
 
-    def __getattr__(self, stage: str) -> "Rule":
+    def __getattr__(self, stage: str) -> Rule:
         if stage not in all_stages():
             raise AttributeError(f"No stage `{stage}` is declared in tksdl.pipeline.stages.")
         return Rule(self, stage)

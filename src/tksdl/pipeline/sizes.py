@@ -184,7 +184,7 @@ class Needs(NamedTuple):
     runtime: int  # minutes
 
     @classmethod
-    def of(cls, numbers: float, multiply_adds: float) -> "Needs":
+    def of(cls, numbers: float, multiply_adds: float) -> Needs:
         """From the float64 numbers that a job holds at its peak, and its work."""
         minutes = _BASE_MINUTES + multiply_adds / SLOW_RATE / 60
         return cls(math.ceil(_BASE_MB + 8 * numbers / 1e6), math.ceil(minutes))

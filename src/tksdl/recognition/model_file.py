@@ -66,7 +66,7 @@ def read_model(path: Path) -> tuple[Model, Origin]:
                 if digest := _sound_digest(source):
                     settings, fields = json.loads(file.attrs["settings"]), dict(_datasets(file))
                     return decoded(version, settings, fields), Origin(path.resolve(), digest)
-        except (OSError, KeyError, RuntimeError, TypeError, OverflowError):
+        except OSError, KeyError, RuntimeError, TypeError, OverflowError:
             pass
     raise InputError(f"{path} is damaged, or is no tksdl model. Restore it, or enroll again.")
 

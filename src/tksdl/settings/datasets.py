@@ -72,7 +72,7 @@ class Dataset(Settings):
     """[How it is split](../docs/protocols.md). `null` is the data's own split, or random ones."""
     by: OneOrMore[ColumnName] | None = None
     """Columns by which to break the CRR down."""
-    background: "Dataset | None" = None
+    background: Dataset | None = None
     """[Other people's images](../docs/models.md#a-background), as a path or such an entry, from
     which `robust` learns how one person's vary."""
     show_faces: bool = False

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+from annotationlib import Format
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -217,7 +218,8 @@ class Recipe(Dictionary, Regions, Filters):
             with plugins.blamed(f"{self.descriptor} cannot be called with an image and `params`"):
                 # Compiled functions may have no signature.
                 if inspect.isfunction(function):
-                    inspect.signature(function).bind("image", **self.params)
+                    signature = inspect.signature(function, annotation_format=Format.STRING)
+                    signature.bind("image", **self.params)
         elif self.params:
             raise ValueError("`params` are for a `descriptor` function. Name one, or remove them.")
         return self
@@ -227,7 +229,7 @@ class Recipe(Dictionary, Regions, Filters):
         usual = MetricSettings(name="euclidean" if level == "features" else "lerm")
         return [metric for metric in self.metrics if metric.compares == level] or [usual]
 
-    def changed(self, **settings: Any) -> "Recipe":
+    def changed(self, **settings: Any) -> Recipe:
         return Recipe.parse(self.model_dump() | settings, "recipe")
 
     def section(self, section: type[Settings]) -> dict[str, Any]:

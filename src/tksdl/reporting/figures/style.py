@@ -79,7 +79,7 @@ def chosen_lines(
         colour = own.pop(row[1])["color"] if row[1] in own else next(spare)
         # A legend would skip a label that starts with an underscore.
         look = {"color": colour, "marker": next(markers), "label": f" {row_title(row, recipes)}"}
-        if len(line := table[(table[ROW] == row).all(axis=1)]):
+        if len(line := table[(table[ROW] == list(row)).all(axis=1)]):
             yield line, look
 
 
