@@ -16,8 +16,8 @@ recipes:
   - {base: robust, name: no overlap, overlap: []}
   - {base: robust, name: the paper's regions, regions: [1x1, 1x2, 2x1], overlap: []}
   - {base: robust, name: no whitening, whitening: 0, variants: []}
-  - {base: robust, name: not shaded, variants: [soft, noisy, sunglasses]}
-  - {base: robust, name: no sunglasses, variants: [soft, noisy, shaded]}
+  - {base: robust, name: not shaded, variants: [soft, noisy, blocky, sunglasses]}
+  - {base: robust, name: no sunglasses, variants: [soft, noisy, blocky, shaded]}
   - {base: robust, name: a random ELM, classifier: elm}
 methods: [tksdl]
 train_sizes: [1]

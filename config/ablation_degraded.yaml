@@ -4,8 +4,8 @@ recipes:
   - robust
   - {base: robust, name: no even scales, even_scales: false}
   - {base: robust, name: no damping, damping: 0}
-  - {base: robust, name: not soft, variants: [noisy, shaded, sunglasses]}
-  - {base: robust, name: not noisy, variants: [soft, shaded, sunglasses]}
+  - {base: robust, name: not soft, variants: [noisy, blocky, shaded, sunglasses]}
+  - {base: robust, name: not noisy, variants: [soft, blocky, shaded, sunglasses]}
 methods: [tksdl]
 train_sizes: [2]
 splits: 5

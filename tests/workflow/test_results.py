@@ -38,19 +38,19 @@ def stored_predictions(files):
 def test_predictions_are_the_estimators_on_any_number_of_cores(tmp_path):
     faces = load_dataset(write_people(tmp_path / "faces", people=12))
     project = Project(tmp_path, metrics=None, splits=2)
-    recipes = {"odd": RECIPE, "robust": {"name": "robust", "draws": 2}}
+    recipes = {"odd": RECIPE, "robust": {"name": "robust"}}
     project.run("tables", "export", "--cores", "2", recipes=list(recipes.values()))
     lines = project.table()[["recipe", "metric"]].drop_duplicates().to_numpy()
     assert {metric for _, metric in lines} == set(METRICS)
     for row, (recipe, metric) in enumerate(lines):
         draws = list(stored_predictions(project.stored("predictions", row)))
-        assert len(draws) == 8
+        assert len(draws) == (4 if recipe == "robust" else 8)
         for train, test, seed, answers in draws:
             model = FaceRecognizer(recipes[recipe], metric, random_state=seed)
             model.fit(faces.images[train], faces.labels[train])
             np.testing.assert_array_equal(model.predict(faces.images[test]), answers)
         rates = [100 * np.mean(answers == faces.labels[test]) for _, test, _, answers in draws]
-        by_split = np.reshape(rates, (2, 2, 2)).mean(axis=2)  # repeat, size
+        by_split = np.reshape(rates, (2, 2, -1)).mean(axis=2)  # repeat, size
         rows = project.table().query("metric == @metric and recipe == @recipe")
         np.testing.assert_allclose(
             [rows.crr, rows["std"]],

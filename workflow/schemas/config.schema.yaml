@@ -733,11 +733,12 @@ $defs:
         default: []
         description: 'Damage to the training images that `whitening` learns to ignore too: `soft`, `noisy`,
 
-          `shaded` or `sunglasses`.'
+          `blocky`, `shaded` or `sunglasses`.'
         items:
           enum:
           - soft
           - noisy
+          - blocky
           - shaded
           - sunglasses
           type: string

@@ -29,9 +29,10 @@ def soft(image: Floats, random: Generator) -> Floats:
 
 
 def noisy(image: Floats, random: Generator) -> Floats:
-    """Grainy, or in coarse pixels. Either adds detail that the face does not have."""
-    if random.random() < 0.5:
-        return noise(image, random.uniform(8, 24), random)
+    return noise(image, random.uniform(8, 24), random)
+
+
+def blocky(image: Floats, random: Generator) -> Floats:
     factor = max(random.uniform(2.5, 5) * math.sqrt(image.size) / _SIDE, 1)
     size = [max(round(side / factor), 1) for side in image.shape[::-1]]
     small = Image.fromarray(image).resize(size, Image.Resampling.BOX)
@@ -53,7 +54,7 @@ def sunglasses(image: Floats, random: Generator) -> Floats:
 
 
 VARIANTS: dict[str, Callable[[Floats, Generator], Floats]] = {
-    function.__name__: function for function in (soft, noisy, shaded, sunglasses)
+    function.__name__: function for function in (soft, noisy, blocky, shaded, sunglasses)
 }
 
 

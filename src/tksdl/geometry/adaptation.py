@@ -70,7 +70,7 @@ class Adaptation(TransformerMixin, BaseEstimator):
         self.vectors_, self.nuisance_ = X, X[:0] if nuisance is None else nuisance
         self._centre()
         # A new person lies farther from the mean than those who made it.
-        newcomers = (people.max() + 2) / max(people.max(), 1)
+        newcomers = (people.max() + 2) / people.max().clip(1)
         self.lengths_ = np.sqrt(newcomers * self._squares(X).mean(axis=0)).clip(1)
 
         self.weights_: Floats = np.ones(self.n_views)

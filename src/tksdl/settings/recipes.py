@@ -50,7 +50,7 @@ RECIPES: dict[str, dict[str, Any]] = {
         "mirror": True,
         "damping": 3.0,
         "whitening": 1.0,
-        "variants": ["soft", "noisy", "shaded", "sunglasses"],
+        "variants": ["soft", "noisy", "blocky", "shaded", "sunglasses"],
         "metrics": ["lerm"],
         "fusion": "root_sum_square",
         "bandwidth_scale": 32.0,
@@ -155,9 +155,11 @@ class Recipe(Dictionary, Regions, Filters):
     This or `whitening` makes GRCM under `lerm` [adapt](../docs/method.md#adaptation)."""
     whitening: NonNegative = 0.0
     """How strongly to ignore the ways in which one person's images vary."""
-    variants: list[Annotated[Literal["soft", "noisy", "shaded", "sunglasses"], AnyCase]] = []
+    variants: list[
+        Annotated[Literal["soft", "noisy", "blocky", "shaded", "sunglasses"], AnyCase]
+    ] = []
     """Damage to the training images that `whitening` learns to ignore too: `soft`, `noisy`,
-    `shaded` or `sunglasses`."""
+    `blocky`, `shaded` or `sunglasses`."""
     metrics: OneOrMore[MetricSettings] = [
         MetricSettings(name=name) for name in ("prmhd", "airm", "lerm", "chol", "frob")
     ]

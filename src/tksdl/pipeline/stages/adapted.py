@@ -25,7 +25,7 @@ from tksdl.pipeline.stored import (
     split_keys,
 )
 
-_SPLITS_WORTH_A_TABLE, _MOST_PRODUCTS = 20, 2**28  # ORL has 300 splits, and just fits.
+_SPLITS_WORTH_A_TABLE, _MOST_PRODUCTS = 20, 340_000_000  # ORL has 300 splits, and just fits.
 
 
 def write_adapted(
@@ -151,7 +151,7 @@ def _needs(sizes: Sizes, _: Spans) -> Needs:
     held = each * (sizes.rows / 2 + span + 3000) + 9 * span**2 + 3 * sizes.split_rows * span
     splits = (sizes.repeats + 1) * sizes.splits_a_repeat
     held += (
-        min((sizes.rows + 4 * sizes.images) ** 2 * sizes.descriptor_shape[0], _MOST_PRODUCTS) * 0.7
+        min((sizes.rows + 5 * sizes.images) ** 2 * sizes.descriptor_shape[0], _MOST_PRODUCTS) * 0.7
     )
     return Needs.of(held, 1e8 * sizes.rows + splits * span * (span + sizes.split_rows) * each / 4)
 

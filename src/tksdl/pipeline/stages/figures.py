@@ -122,7 +122,7 @@ def figure_names(row: Row) -> list[str]:
         "open_set": names_people,
         "timing": any(each.described for each in rows),
         "filters": has_grcm,
-        "kernels": bool(_kernel_rows(row)),
+        "kernels": any({"kernel", "adapted"} & {*r.step("predictions").lineage} for r in rows),
         "responses": shows_faces and has_grcm,
         "confusions": shows_faces and names_people,
     }
