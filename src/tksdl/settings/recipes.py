@@ -49,7 +49,7 @@ RECIPES: dict[str, dict[str, Any]] = {
         "ridge": 0.02,
         "mirror": True,
         "damping": 3.0,
-        "whitening": 1.0,
+        "whitening": 0.5,
         "variants": ["soft", "noisy", "blocky", "shaded", "sunglasses"],
         "metrics": ["lerm"],
         "fusion": "root_sum_square",
