@@ -50,7 +50,18 @@ def _fold_widths(centres: Floats, widths: Floats, neurons: Floats) -> None:
         neurons[j, -1] = -2 * widths[j]
 
 
-class ELMClassifier(ScoringClassifier):
+class ELM(ScoringClassifier):
+    """A ridge regression on the activations of neurons that are not trained."""
+
+    n_hidden: int
+    alpha: float
+
+    def check_params(self) -> None:
+        check_count("n_hidden", self.n_hidden)
+        check_positive("alpha", self.alpha)
+
+
+class ELMClassifier(ELM):
     """Random Gaussian neurons exp(-w ‖a - c‖²), and a ridge regression on their activations.
 
     Inputs are centred on the training mean and scaled to length 1. Centres c are drawn on the unit
@@ -75,10 +86,6 @@ class ELMClassifier(ScoringClassifier):
         self.n_hidden = n_hidden
         self.alpha = alpha
         self.random_state = random_state
-
-    def check_params(self) -> None:
-        check_count("n_hidden", self.n_hidden)
-        check_positive("alpha", self.alpha)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         codes, labels = validated(self, X, y)

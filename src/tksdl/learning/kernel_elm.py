@@ -9,16 +9,16 @@ from scipy.sparse import csr_array
 from sklearn.utils.validation import check_is_fitted
 
 from tksdl.arrays import Floats, even_slices
-from tksdl.errors import check_count, check_positive
 from tksdl.hardware.threads import serial_if_small
-from tksdl.learning.labels import ScoringClassifier, as_labels, check_classes, validated
+from tksdl.learning.elm import ELM
+from tksdl.learning.labels import as_labels, check_classes, validated
 
 _WIDTH = 64.0  # times the mean squared length of the centred samples; narrower neurons do worse
 _JITTER = 1e-10  # for samples that repeat
 _BATCH = 4096  # samples, or classes, that are held at once
 
 
-class KernelELM(ScoringClassifier):
+class KernelELM(ELM):
     """Wide Gaussian neurons on the training samples, and a kernel ridge regression on them.
 
     Each class's output is scaled to length 1 over the training set. With more classes than neurons,
@@ -33,10 +33,6 @@ class KernelELM(ScoringClassifier):
     def __init__(self, n_hidden: int = 2000, *, alpha: float = 0.01) -> None:
         self.n_hidden = n_hidden
         self.alpha = alpha
-
-    def check_params(self) -> None:
-        check_count("n_hidden", self.n_hidden)
-        check_positive("alpha", self.alpha)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         codes, labels = validated(self, X, y)

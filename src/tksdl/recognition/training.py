@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from tksdl.arrays import Array, Floats, Indices, even_slices
+from tksdl.learning.elm import ELM
 from tksdl.learning.labels import all_class_scores
 from tksdl.recognition.descriptors import LogVectors
 from tksdl.recognition.factory import build_pipeline
@@ -32,7 +33,7 @@ def trained(roster: Roster, random_state: Any) -> Pipeline:
     codes = np.empty((len(order), pipeline["dictionary"].atoms_.shape[1]))
     for batch in even_slices(len(order), _BATCH):
         codes[batch] = coder.transform(_averaged(roster, order[batch]))
-    if "alpha" in classifier.get_params():
+    if isinstance(classifier, ELM):
         surplus = len(roster.labels) / min(codes.shape[1], classifier.n_hidden)
         classifier.alpha = max(classifier.alpha, _CROWDED_RIDGE * min(surplus, surplus**2))
     classifier.fit(codes, roster.people[order])

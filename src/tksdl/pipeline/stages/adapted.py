@@ -44,7 +44,9 @@ def write_adapted(
     def rows(vectors: Array) -> Array:
         return Mirror.of(descriptor).beside(vectors) if own["mirror"] else vectors[:, None]
 
-    vectors = np.concatenate([rows(log_vectors(store.read(shard, "sets"))) for shard in sets])
+    shards = [timed(log_vectors, store.read(shard, "sets")) for shard in sets]
+    seconds, vectors = sum(s for _, s in shards), np.concatenate([rows(v) for v, _ in shards])
+    del shards
     vectors = vectors.reshape(-1, *vectors.shape[2:])
     nuisance, ignored = _nuisance(samples, vectors, drawn, descriptor, rows, settings)
     table = None
@@ -63,7 +65,7 @@ def write_adapted(
         return plain, train, np.concatenate([plain.transform(vectors[b]) for b in batches])
 
     with store.create(adapted, "adapted", settings) as file:
-        weights, bandwidths, seconds = [], [], []
+        weights, bandwidths = [], []
         for place in range(len(drawn)):
             (learner, train, test), spent = timed(measure, place)
             kernel = TensorKernel("precomputed", **own["kernel"]).fit(train)
@@ -71,12 +73,12 @@ def write_adapted(
             store.write(file, **{f"distances/{place}": steps})
             weights.append(learner.weights_)
             bandwidths.append(kernel.bandwidth_)
-            seconds.append(spent)
             if place == 0:
+                seconds += spent
                 shown = learner.among(vectors[: MOST_KERNEL_ROWS * variants])
                 store.write(file, kernel=np.exp(-(shown**2) / kernel.bandwidth_).astype(np.float32))
         store.write(file, **identity, **split_keys(drawn), weights=weights, bandwidths=bandwidths)
-        file.attrs.update(bandwidth=bandwidths[0], seconds=np.mean(seconds))
+        file.attrs.update(bandwidth=bandwidths[0], seconds=seconds)
 
 
 def _is_worth_a_table(rows: int, parts: int, splits: int) -> bool:
@@ -150,9 +152,8 @@ def _needs(sizes: Sizes, _: Spans) -> Needs:
     span = sizes.training_rows + 300 + 4000 * bool(sizes.settings["adapted"]["background"])
     held = each * (sizes.rows / 2 + span + 3000) + 9 * span**2 + 3 * sizes.split_rows * span
     splits = (sizes.repeats + 1) * sizes.splits_a_repeat
-    held += (
-        min((sizes.rows + 5 * sizes.images) ** 2 * sizes.descriptor_shape[0], _MOST_PRODUCTS) * 0.7
-    )
+    tabled = sizes.rows + sizes.images * len(sizes.settings["adapted"]["variants"])
+    held += 0.7 * min(tabled**2 * sizes.descriptor_shape[0], _MOST_PRODUCTS)
     return Needs.of(held, 1e8 * sizes.rows + splits * span * (span + sizes.split_rows) * each / 4)
 
 
