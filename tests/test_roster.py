@@ -92,6 +92,13 @@ def test_one_photo_is_forgotten_by_its_name_or_its_path(team):
     assert set(load_dataset(team / "team").names) - names == {"p0/1.png", "p1/2.png"}
 
 
+def test_a_single_photo_joins_once_its_person_is_named(team):
+    words = ["enroll", "more0/new0/1.png", "--update", "team.h5"]
+    assert "--person" in tksdl(team, *words, succeeds=False).stderr
+    tksdl(team, *words, "--person", "eve")
+    assert people_in(team) == ["eve", "p0", "p1", "p2"]
+
+
 def test_two_photos_of_one_name_stay_apart(team):
     save(SMALL[0, 9], team / "later/p0/1.png")
     tksdl(team, "enroll", "later", "--update", "team.h5")

@@ -30,6 +30,11 @@ def kind_of(dataset: Dataset) -> str:
         return "matlab"
     if is_archive(path):
         return "workbook" if is_workbook(path) else "npz" if is_npz(path) else "archive"
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        from tksdl.datasets.decoding import is_named_as_image  # slow to import
+
+        if is_named_as_image(disk_file(path, path.name)):
+            return "image"
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path} is no folder, archive, array file or sheet. Give one of those.")
     return "sheet"
@@ -81,7 +86,7 @@ def find_entries(
     With `lone`, a folder of one person is to be expected.
     """
     kind, path = kind_of(dataset), dataset.location
-    if kind not in ("folder", "archive"):
+    if kind not in ("folder", "archive", "image"):
         entries = left_out.sift(
             _listed(kind, dataset, labelled), lambda entry: exclusion(entry.name, dataset)
         )
@@ -89,7 +94,10 @@ def find_entries(
 
     from tksdl.datasets.labelling import label  # Planning a run must not wait for Pillow.
 
-    files = folder_files(path) if kind == "folder" else archive_files(path, stack)
+    if kind == "image":
+        files = [disk_file(path, path.name)]
+    else:
+        files = folder_files(path) if kind == "folder" else archive_files(path, stack)
     entries, others = _images_among(files, dataset, left_out)
     entries = without_spares(listed_only(entries, dataset, left_out), left_out)
     if labelled and entries:
