@@ -70,6 +70,7 @@ scale: setup
 
 # Rewrite docs/results.md from the ready configs. That page says what DATA must hold.
 results: setup
+	$(BIN)/python benchmarks/subsets.py "$(DATA)"
 	$(BIN)/python benchmarks/results_page.py "$(DATA)" $(ARGS)
 
 # Pin the latest release of each library. Needs uv.
