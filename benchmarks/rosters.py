@@ -18,7 +18,7 @@ from subsets import CMU_FRONTAL
 from tksdl import FaceRecognizer, Faces, limits, load_dataset
 from tksdl.arrays import Indices
 
-_TEAMS = {2: 40, 3: 30, 5: 20, 10: 12, 30: 10}  # how many are drawn of each size
+_TEAMS = {2: 100, 3: 80, 5: 60, 10: 30, 30: 20}  # drawn of each size, with one image a person
 
 
 def part(faces: Faces, rows: Indices) -> Faces:
@@ -47,7 +47,7 @@ def strangers(data: Path) -> Iterator[str]:
     for (name, faces), shots in product(sets.items(), (1, 5)):
         random, cells = np.random.default_rng(2027), []
         for size, teams in _TEAMS.items():
-            drawn = range(teams if shots == 1 else teams // 2)
+            drawn = range(teams if shots == 1 else teams // 5)
             shares = np.mean([rejected(faces, size, shots, random) for _ in drawn], axis=0)
             cells.append("{:.0f} / {:.0f}".format(*100 * shares))
         yield f"| {name} | {shots} | {' | '.join(cells)} |"

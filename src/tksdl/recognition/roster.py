@@ -17,7 +17,7 @@ from tksdl.learning.labels import as_labels
 from tksdl.recognition.descriptors import Embeddings
 from tksdl.text import natural_list
 
-_RESERVE = 2 * MOST_VARIED  # Others take the place of photos that are removed.
+_RESERVE = 4 * MOST_VARIED  # Others take the place of photos that are removed.
 UNRECORDED = -1  # a photo's person, in a model from before format 3
 
 
