@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.random import Generator
 from PIL import Image
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, uniform_filter1d
 from scipy.special import expit
 
 from tksdl.arrays import Array, Floats, Indices, even_slices
@@ -22,8 +22,11 @@ _SIDE = 100  # pixels, for which the strengths are given
 
 
 def soft(image: Floats, random: Generator) -> Floats:
-    """Out of focus, and enlarged from a few pixels."""
+    """Shaken; or more often out of focus, and enlarged from a few pixels."""
     unit = math.sqrt(image.size) / _SIDE
+    if random.random() < 0.25:
+        streak = max(round(random.uniform(5, 11) * unit), 1)
+        return uniform_filter1d(image, streak, axis=int(random.random() < 0.7))
     blurred = blur(image, random.uniform(0, 2.2) * unit, random)
     return resolution(blurred, max(random.uniform(1.5, 4.5) * unit, 1), random)
 

@@ -24,7 +24,8 @@ _SMALLEST = 20, 34  # pixels, in a small picture and in a large one
 _SIZES = 2 ** (-np.arange(4) / 4)  # of an octave
 _SWEEPS = ((0, 0.0), (0, -18.0), (0, 18.0), (1, 0.0))  # each one's view and tilt
 _PIXELS_WORTH_THREADS = 500_000
-_LEAST, _WEAK, _SURE = 0.25, 1.4, 2.3  # evidence; a false alarm seldom has 1
+_WEAK, _SURE = 1.4, 2.3  # evidence; a false alarm seldom has 1
+_LEAST, _MOST = 0.35, 2.5  # that is asked of an upright face
 _CLEAR = 3.2  # No other box over such a face can do better.
 _BEST_WINDOWS, _FIT_PER_DOUBT, _FIT_SPREAD = 40, 30, 10
 _EVENED_HANDICAP = 6  # of fit, since its halos make any bright blob a little like a face
@@ -115,7 +116,7 @@ _VIEWS: list[View] = [np.array, _evened]
 def _needed(prominence: float, share: float = 0, angle: float = 0) -> float:
     """The evidence for a face. False alarms are mostly small, aside, tilted, or all the picture."""
     unlikely = 2.7 * math.log(max(0.45 / prominence, 1)) + 1.9 * math.log(max(share / 0.6, 1))
-    return min(_LEAST + unlikely + angle**2 / 2000, _SURE) + angle**2 / 2000
+    return min(_LEAST + unlikely + angle**2 / 2000, _MOST) + angle**2 / 2000
 
 
 def _guesses(pyramid: _Pyramid, sizes: list[float]) -> Iterator[tuple[Face, View]]:
