@@ -132,7 +132,7 @@ def faces_of(people, shots, prefix="s"):
 
 def test_a_background_teaches_what_to_ignore_and_leaves_no_name(tmp_path):
     def striped(faces):
-        stripes = 40 * np.sin(np.arange(92) * 0.9)
+        stripes = 90 * np.sin(np.arange(92) * 0.9)
         return np.clip(faces + stripes, 0, 255).astype(np.uint8)
 
     others, gallery = faces_of(slice(20, 40), [0, 1], "other"), faces_of(slice(20), [0])

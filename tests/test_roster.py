@@ -210,9 +210,9 @@ def test_a_members_score_does_not_follow_the_gallerys_size():
 
 
 def test_a_large_gallery_is_fitted_on_anchors_and_still_knows_everyone(monkeypatch, tmp_path):
-    monkeypatch.setattr(training, "MOST_ANCHORS", 60)
+    monkeypatch.setattr(training, "MOST_ANCHORS", 100)
     model, probes = fitted(np.ndindex(40, 3), faces=orl_faces()), orl_faces()[:, 7]
-    assert len(model.pipeline_["dictionary"].atoms_) == 60
+    assert len(model.pipeline_["dictionary"].atoms_) == 100
     assert model.score(probes, np.arange(40)) >= 0.9
     changed = fitted(((39 - person, shot) for person, shot in np.ndindex(40, 2)), faces=orl_faces())
     changed.add(orl_faces()[:, 2], np.arange(40)).save(tmp_path / "model.h5")

@@ -14,7 +14,6 @@ from tksdl.recognition.roster import Roster
 
 MOST_ANCHORS = 2000  # rows. The cost of the kernel and the dictionary goes with their cube.
 _ANCHORS_A_PERSON = 4
-_CROWDED_RIDGE = 1.0  # times the mean eigenvalue. Whitening further magnifies noise.
 _BATCH = 512
 
 
@@ -34,8 +33,9 @@ def trained(roster: Roster, random_state: Any) -> Pipeline:
     for batch in even_slices(len(order), _BATCH):
         codes[batch] = coder.transform(_averaged(roster, order[batch]))
     if isinstance(classifier, ELM):
-        surplus = len(roster.labels) / min(codes.shape[1], classifier.n_hidden)
-        classifier.alpha = max(classifier.alpha, _CROWDED_RIDGE * min(surplus, surplus**2))
+        # With more people than neurons, a small ridge would magnify noise.
+        crowding = len(roster.labels) / min(codes.shape[1], classifier.n_hidden)
+        classifier.alpha = max(classifier.alpha, crowding)
     classifier.fit(codes, roster.people[order])
     return pipeline
 
