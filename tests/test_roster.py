@@ -213,7 +213,8 @@ def test_a_large_gallery_is_fitted_on_anchors_and_still_knows_everyone(monkeypat
     monkeypatch.setattr(training, "MOST_ANCHORS", 100)
     model, probes = fitted(np.ndindex(40, 3), faces=orl_faces()), orl_faces()[:, 7]
     assert len(model.pipeline_["dictionary"].atoms_) == 100
-    assert model.score(probes, np.arange(40)) >= 0.9
+    assert model.score(probes, np.arange(40)) >= 0.95
+    assert model.score(np.where(np.arange(112)[:, None] < 64, probes, 200), np.arange(40)) >= 0.8
     changed = fitted(((39 - person, shot) for person, shot in np.ndindex(40, 2)), faces=orl_faces())
     changed.add(orl_faces()[:, 2], np.arange(40)).save(tmp_path / "model.h5")
     scores = FaceRecognizer.load(tmp_path / "model.h5").match_scores(probes)

@@ -76,6 +76,10 @@ class KernelELM(ELM):
             lengths = np.sqrt(np.vecdot(solved, sums - ridge * solved).clip(1e-30))
             self.weights_[classes] = solved @ back / lengths[:, None]
 
+    def set_origin(self, sample: Floats) -> None:
+        """Score 0 for every class at this sample (1, k), in place of the training mean."""
+        (self.hidden_mean_,) = self._activate(sample)
+
     def class_scores(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "weights_")
         hidden = self._activate(validated(self, X)) - self.hidden_mean_

@@ -7,6 +7,7 @@ from sklearn.pipeline import Pipeline
 
 from tksdl.arrays import Array, Floats, Indices, even_slices
 from tksdl.learning.elm import ELM
+from tksdl.learning.kernel_elm import KernelELM
 from tksdl.learning.labels import all_class_scores
 from tksdl.recognition.descriptors import LogVectors
 from tksdl.recognition.factory import build_pipeline
@@ -31,17 +32,21 @@ def trained(roster: Roster, random_state: Any) -> Pipeline:
     order = _by_chance(roster)
     codes = np.empty((len(order), pipeline["dictionary"].atoms_.shape[1]))
     for batch in even_slices(len(order), _BATCH):
-        codes[batch] = coder.transform(_averaged(roster, order[batch]))
+        codes[batch] = coder.transform(_averaged(roster, roster.descriptors[order[batch]]))
     if isinstance(classifier, ELM):
         # With more people than neurons, a small ridge would magnify noise.
         crowding = len(roster.labels) / min(codes.shape[1], classifier.n_hidden)
         classifier.alpha = max(classifier.alpha, crowding)
     classifier.fit(codes, roster.people[order])
+    if isinstance(classifier, KernelELM):
+        # Damping draws a covered face to the mean face, which must favour nobody.
+        classifier.set_origin(coder.transform(pipeline["adaptation"].mean_[None]))
     return pipeline
 
 
 def outputs_for(pipeline: Pipeline, roster: Roster, rows: Array) -> Floats:
     """The classifier's (rows, people)."""
+    rows = _averaged(roster, rows[:, None]) if _is_large(roster) else rows
     return all_class_scores(pipeline[1:].decision_function(roster.kind.given(rows)))
 
 
@@ -52,7 +57,7 @@ def anchors(roster: Roster) -> Indices:
 
 def anchor_rows(roster: Roster) -> Array:
     if _is_large(roster):
-        return _averaged(roster, anchors(roster))
+        return _averaged(roster, roster.descriptors[anchors(roster)])
     rows = roster.kind.rows(roster.descriptors)
     return rows.reshape(-1, *rows.shape[2:])
 
@@ -65,9 +70,9 @@ def _is_large(roster: Roster) -> bool:
     return _adapts(roster) and len(roster) * (1 + roster.kind.recipe.mirror) > MOST_ANCHORS
 
 
-def _averaged(roster: Roster, photos: Indices) -> Array:
+def _averaged(roster: Roster, descriptors: Array) -> Array:
     """One row a photo, the mean of it and its mirror image, so that twice as many are anchors."""
-    rows = roster.kind.rows(roster.descriptors[photos])
+    rows = roster.kind.rows(descriptors)
     return (rows[:, 0] >> 1) + ((rows[:, -1] + 1) >> 1)
 
 
